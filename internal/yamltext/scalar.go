@@ -25,11 +25,11 @@ func scalar(s, indent string) string {
 	case strings.Contains(s, "\n"):
 		return block("|", s, s, indent)
 	}
-	return inline(s) + "\n"
+	return Inline(s) + "\n"
 }
 
-// inline returns s on one line.
-func inline(s string) string {
+// Inline returns s as a scalar on one line, for a block mapping or sequence.
+func Inline(s string) string {
 	switch {
 	case strings.ContainsFunc(s, unprintable) || strings.Contains(s, "\n"):
 		return doubleQuoted(s)

@@ -77,7 +77,7 @@ func (w *writer) mapping(object jsfmt.Object, depth int) {
 func (w *writer) key(key, indent string) {
 	// A reader looks only this far ahead for the colon of an unmarked key.
 	const longestImplicitKey = 1024
-	text := inline(key)
+	text := Inline(key)
 	if len(text) > longestImplicitKey {
 		text = "? " + text + "\n" + indent
 	}
