@@ -126,11 +126,11 @@ func al2Problems(s Spec) []Fault {
 		r.bootstrapProblems(s)
 		r.flagProblems(s)
 		extra, err := words(s.BootstrapExtraArgs)
+		r.addIf(err != nil, "bootstrapExtraArgs", unclosedQuote)
 		kubeletArgs, _ := takeOption(extra, kubeletOption)
-		r.addIf(err != nil || slices.ContainsFunc(kubeletArgs, func(text string) bool {
-			_, err := words(text)
-			return err != nil
-		}), "bootstrapExtraArgs", unclosedQuote)
+		for _, text := range kubeletArgs {
+			r.argumentProblems("bootstrapExtraArgs", text)
+		}
 	}
 	return r
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/slipway-eks/slipway/internal/ami"
 	"github.com/slipway-eks/slipway/internal/jsfmt"
 )
 
@@ -99,7 +100,8 @@ func (s Spec) recordedFlags() []string {
 
 // serviceFlags returns kubelet's flags on Amazon Linux, one argument each. Both
 // nodeadm and bootstrap.sh join them into one variable that systemd splits again, so
-// an argument with a space or a quote stays whole only in quotes of its own.
+// an argument with a space stays whole only in quotes of its own, which must differ
+// from those around the variable.
 func (s Spec) serviceFlags(extraArgs ...string) []string {
 	var flags []string
 	for _, text := range extraArgs {
@@ -107,9 +109,13 @@ func (s Spec) serviceFlags(extraArgs ...string) []string {
 		flags = append(flags, more...)
 	}
 	flags = s.withIdentity(flags)
+	quote := "'"
+	if s.OS == ami.AL2 {
+		quote = `"`
+	}
 	for i, flag := range flags {
-		if flag == "" || strings.ContainsAny(flag, ` "'`) {
-			flags[i] = `"` + strings.ReplaceAll(flag, `"`, `"'"'"`) + `"`
+		if flag == "" || strings.Contains(flag, " ") {
+			flags[i] = quote + flag + quote
 		}
 	}
 	return flags
@@ -133,11 +139,15 @@ func takeOption(args []string, name string) (values, rest []string) {
 
 // flagProblems reports text that cannot reach kubelet on Amazon Linux as it is.
 func (r *report) flagProblems(s Spec) {
-	flags, err := words(s.KubeletExtraArgs)
-	r.addIf(err != nil, "kubeletExtraArgs", unclosedQuote)
-	r.addIf(slices.ContainsFunc(flags, func(flag string) bool { return hasControl(flag) || strings.Contains(flag, `\`) }), "kubeletExtraArgs",
-		"has an argument with a backslash or a control character, which systemd would not pass on; use kubeletConfig")
+	r.argumentProblems("kubeletExtraArgs", s.KubeletExtraArgs)
 	r.identityProblems(s)
+}
+
+func (r *report) argumentProblems(input, kubeletArgs string) {
+	flags, err := words(kubeletArgs)
+	r.addIf(err != nil, input, unclosedQuote)
+	r.addIf(slices.ContainsFunc(flags, func(flag string) bool { return hasControl(flag) || strings.ContainsAny(flag, `\"'`) }), input,
+		"has a kubelet argument that itself holds a quote, a backslash or a control character, which systemd would not pass on; use kubeletConfig")
 }
 
 // identityProblems reports labels and taints that no quoting keeps apart in a flag.
