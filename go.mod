@@ -3,6 +3,7 @@ module github.com/slipway-eks/slipway
 go 1.26.6
 
 require (
+	github.com/BurntSushi/toml v1.6.0 // indirect
 	github.com/aead/chacha20 v0.0.0-20180709150244-8b13a72661da // indirect
 	github.com/aws/aws-sdk-go-v2 v1.47.4 // indirect
 	github.com/aws/aws-sdk-go-v2/config v1.32.31 // indirect
