@@ -160,8 +160,8 @@ func fieldPath(parent, name string) string {
 		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '_' && r != '-'
 	})
 	switch {
-	case parent == "":
-		return name
+	case parent == "" || strings.HasSuffix(parent, ":"):
+		return parent + name
 	case plain:
 		return parent + "." + name
 	}

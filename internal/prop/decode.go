@@ -15,8 +15,13 @@ import (
 // can mean only one thing. A part that is reported becomes unknown, so that later
 // checks pass over it and one mistake gives one message.
 func Decode[T any](inputs Node, problems *Problems) T {
+	return DecodeUnder[T]("", inputs, problems)
+}
+
+// DecodeUnder is [Decode] with a prefix, which ends in a colon, for every path.
+func DecodeUnder[T any](prefix string, inputs Node, problems *Problems) T {
 	d := decoder{problems: problems}
-	return FromNode[T](d.conform(reflect.TypeFor[T](), Field{}, inputs, "", false)).Fields()
+	return FromNode[T](d.conform(reflect.TypeFor[T](), Field{}, inputs, prefix, false)).At(prefix).Fields()
 }
 
 type decoder struct{ problems *Problems }

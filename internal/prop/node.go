@@ -32,6 +32,9 @@ func (m Marks) Join(other Marks) Marks {
 	}
 }
 
+// DependsOn returns the marks of a value that came from some resources.
+func DependsOn(urns []string) Marks { return Marks{Deps: sortedSet(slices.Clone(urns))} }
+
 func union(a, b []string) []string {
 	switch {
 	case len(a) == 0:

@@ -200,6 +200,16 @@ func (v Value[T]) After(others ...Any) Value[T] {
 	}).At(v.path)
 }
 
+// WithoutDependencies returns the value as if it came from no resource.
+func (v Value[T]) WithoutDependencies() Value[T] {
+	var strip func(Node) Node
+	strip = func(n Node) Node {
+		n.Deps = nil
+		return n.mapChildren(strip)
+	}
+	return v.derive(strip)
+}
+
 // Recover returns the value, or what handle returns if it could not be computed.
 func (v Value[T]) Recover(handle func(error) Value[T]) Value[T] {
 	return Lazy[T](func() Node {
