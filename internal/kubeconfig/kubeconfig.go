@@ -1,6 +1,5 @@
 // Package kubeconfig writes the kubeconfig of an EKS cluster: as a document of its
-// own for Pulumi's outputs, or merged into the text of a user's file. Reading and
-// writing files is left to the caller.
+// own for Pulumi's outputs, or merged into a user's file.
 package kubeconfig
 
 import "github.com/slipway-eks/slipway/internal/jsfmt"
