@@ -3,6 +3,7 @@ package yamltext
 import (
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -70,14 +71,30 @@ func looksLikeOtherType(s string) bool {
 		return false
 	}
 	return sexagesimal().MatchString(s) || timestamp().MatchString(s) ||
-		numeral().MatchString(s) && !strings.HasSuffix(s, "_")
+		numeral().MatchString(s) && !strings.HasSuffix(s, "_") || isNumberToGo(s)
+}
+
+// isNumberToGo reports whether Go's YAML reader takes s for a number, as it does 1_ and
+// 0XF. js-yaml leaves those bare, but nodeadm and the authenticator, which are
+// written in Go, then find a number where they need text.
+func isNumberToGo(s string) bool {
+	if s[0] == '_' {
+		return false
+	}
+	if s[0] != '.' {
+		s = strings.ReplaceAll(s, "_", "")
+	}
+	_, notInteger := strconv.ParseInt(s, 0, 64)
+	_, notFloat := strconv.ParseFloat(s, 64)
+	return notInteger == nil || notFloat == nil && strings.Trim(s, "0123456789+-.eE_") == "" || signedDigits().MatchString(s)
 }
 
 var (
 	sexagesimal = pattern(`[-+]?[\d_]+(:[\d_]+)+(\.[\d_]*)?`)
 	numeral     = pattern(`\+?(0b[01_]+|0o[0-7_]+|0x[[:xdigit:]_]+|\.(inf|Inf|INF))|\.(nan|NaN|NAN)|` +
 		`(\+?\d[\d_]*(\.[\d_]*)?|\.[\d_]+)([eE][-+]?\d+)?`)
-	timestamp = pattern(`\d{4}-\d\d-\d\d|` +
+	signedDigits = pattern(`0b[-+][01]+|0o[-+][0-7]+`)
+	timestamp    = pattern(`\d{4}-\d\d-\d\d|` +
 		`\d{4}-\d\d?-\d\d?([Tt]| +)\d\d?:\d\d:\d\d(\.\d*)?( *(Z|[-+]\d\d?(:\d\d)?))?`)
 )
 

@@ -1,0 +1,4 @@
+- userarn: arn:aws:iam::123456789012:user/alice
+  username: alice
+  groups:
+    - developers
