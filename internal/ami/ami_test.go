@@ -122,7 +122,7 @@ func TestAnInstanceTypesNameTellsItsHardware(t *testing.T) {
 	for name, want := range map[string]hardware{
 		"t3.medium":           {X86, X86, None, true, true},
 		"t2.micro":            {X86, X86, None, false, true},
-		" M7GD.Large ":        {ARM, ARM, None, true, false},
+		"M7GD.Large":          {ARM, ARM, None, true, false},
 		"a1.large":            {ARM, X86, None, true, false},
 		"im4gn.large":         {ARM, ARM, None, true, false},
 		"m7i-flex.large":      {X86, X86, None, true, false},

@@ -201,7 +201,7 @@ func expandsEarly(text string) bool {
 		case '`':
 			return true
 		case '$':
-			if i+1 < len(text) && !strings.Contains(" \t\n\"'/)|", text[i+1:i+2]) {
+			if i+1 < len(text) && strings.IndexByte(" \t\n\"'/)|", text[i+1]) < 0 {
 				return true
 			}
 		}
