@@ -17,6 +17,7 @@ EKS_OWNER = "602401143452"
 class PublishedImage(Ami):
     """An image that AWS publishes."""
 
+    __module__ = Ami.__module__  # moto reads the service's name from it.
     disks: list[dict[str, Any]]
 
     @property
