@@ -20,6 +20,13 @@ func list(nested fields) *tfbridge.SchemaInfo {
 	return &tfbridge.SchemaInfo{MaxItemsOne: tfbridge.False(), Elem: &tfbridge.SchemaInfo{Fields: nested}}
 }
 
+func elementOverride(collection *tfbridge.SchemaInfo) *tfbridge.SchemaInfo {
+	if collection == nil || collection.Elem == nil {
+		return &tfbridge.SchemaInfo{}
+	}
+	return collection.Elem
+}
+
 func renamed(name string) *tfbridge.SchemaInfo { return &tfbridge.SchemaInfo{Name: name} }
 
 func trafficRules() fields { return fields{"egress": renamed("egress"), "ingress": renamed("ingress")} }

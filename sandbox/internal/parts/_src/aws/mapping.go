@@ -23,10 +23,15 @@ func providerInfo(ctx context.Context, provider *terraform) tfbridge.ProviderInf
 	}
 	for name := range provider.schema.ResourceSchemas {
 		r := &tfbridge.ResourceInfo{
-			Tok: tokens.Type(resourceToken(name)), Fields: maps.Clone(resourceFields[name]), PreCheckCallback: toText,
+			Tok: tokens.Type(resourceToken(name)), Fields: maps.Clone(resourceFields[name]),
 			DeleteBeforeReplace: slices.Contains(deletedFirst, name),
 		}
-		if _, ok := info.P.ResourcesMap().Get(name).Schema().GetOk("id"); !ok {
+		schema := info.P.ResourcesMap().Get(name).Schema()
+		r.PreCheckCallback = func(ctx context.Context, inputs, _ resource.PropertyMap) (resource.PropertyMap, error) {
+			warnOfUnknown(ctx, inputs, schema, r.Fields)
+			return toText(inputs)
+		}
+		if _, ok := schema.GetOk("id"); !ok {
 			r.ComputeID = computeID
 		}
 		info.Resources[name] = r
@@ -67,7 +72,7 @@ func isPolicy(name string) bool {
 
 // toText converts the inputs that pulumi-aws takes in two forms: a resource stands for its ID, and
 // a policy object for its JSON.
-func toText(_ context.Context, inputs, _ resource.PropertyMap) (resource.PropertyMap, error) {
+func toText(inputs resource.PropertyMap) (resource.PropertyMap, error) {
 	unknown := resource.MakeComputed(resource.NewProperty(""))
 	for key, value := range inputs {
 		switch {

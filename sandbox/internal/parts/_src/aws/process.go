@@ -35,6 +35,8 @@ func startTerraform(binary, endpoint string) (*grpc.ClientConn, error) {
 		return strings.HasPrefix(entry, "AWS_ENDPOINT_URL") || strings.HasPrefix(entry, "AWS_IGNORE_CONFIGURED_ENDPOINT_URLS=")
 	})
 	cmd.Env = append(append(cmd.Env, terraformSettings...), "AWS_ENDPOINT_URL="+endpoint, "AWS_EC2_METADATA_DISABLED=true")
+	// A cluster token is a signed STS address, and is good only if that is the cloud's own.
+	cmd.Env = append(cmd.Env, "AWS_ENDPOINT_URL_STS="+os.Getenv("SLIPWAY_SANDBOX_ENDPOINT"))
 	// Some APIs, such as S3 Control, put a prefix on the endpoint's host, making a name that only a proxy can take.
 	cmd.Env = append(cmd.Env, "HTTP_PROXY="+endpoint, "HTTPS_PROXY="+endpoint, "NO_PROXY=localhost")
 	endWithParent(cmd)

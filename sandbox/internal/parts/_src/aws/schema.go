@@ -129,10 +129,7 @@ func (s scope) typeOf(name string, field shim.Schema, override *tfbridge.SchemaI
 }
 
 func (s scope) elementOf(name string, field shim.Schema, override *tfbridge.SchemaInfo) object {
-	inner := &tfbridge.SchemaInfo{}
-	if override != nil && override.Elem != nil {
-		inner = override.Elem
-	}
+	inner := elementOverride(override)
 	switch element := field.Elem().(type) {
 	case shim.Resource:
 		nested := scope{s.module, s.name + name, s.types}
