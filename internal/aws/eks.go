@@ -83,3 +83,11 @@ func AccessEntryType(s *scope.Scope, cluster, principalARN prop.Value[string]) p
 func LogGroups(s *scope.Scope, prefix prop.Value[string]) prop.Value[[]string] {
 	return prop.At[[]string](scope.Invoke[any](s, "aws:cloudwatch/getLogGroups:getLogGroups", prop.Object{"logGroupNamePrefix": prefix}), "logGroupNames")
 }
+
+// DescribedCluster returns a stand-in for a cluster that is no resource, or none yet.
+// While its id is unknown, so is every output that the description lacks.
+func DescribedCluster(id prop.Value[string], outputs prop.Object) Cluster {
+	return Cluster{prop.Resource{Value: prop.Lazy[prop.Ref](func() prop.Node {
+		return prop.Encode(prop.Ref{Custom: true, ID: id.Peek(), Outputs: prop.Of(outputs).Node})
+	})}}
+}

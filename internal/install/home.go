@@ -58,7 +58,7 @@ func DefaultVersions() []string {
 // ParseVersion returns a version in the form that this package takes. It also
 // accepts v4.3.0 and 4.3.
 func ParseVersion(text string) (string, error) {
-	parsed, err := semver.ParseTolerant(strings.ToLower(text))
+	parsed, err := semver.ParseTolerant(strings.TrimPrefix(strings.TrimSpace(text), "V"))
 	if err != nil {
 		return "", fmt.Errorf("%.100q is not a version; give one such as 4.3.0", text)
 	}

@@ -67,3 +67,6 @@ type ObjectMeta struct {
 
 // Token names the type in the schema.
 func (ObjectMeta) Token() string { return "kubernetes:meta/v1:ObjectMeta" }
+
+// DefaultClassAnnotation marks the StorageClass of claims that name none.
+const DefaultClassAnnotation = "storageclass.kubernetes.io/is-default-class"

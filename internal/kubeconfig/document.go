@@ -38,7 +38,6 @@ func parse(text []byte) (*document, error) {
 	}
 	d := &document{crlf: bytes.Contains(text, []byte("\r\n"))}
 	text = bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
-	text = bytes.TrimLeft(text, "\n")
 	if len(bytes.TrimSpace(text)) == 0 {
 		text = nil
 	}

@@ -99,7 +99,9 @@ func (p *Problems) stray(path, name string, fields []Field, passedOn bool) {
 
 // Nearest returns the name that a word is most likely a misspelling of, if any.
 func Nearest(word string, names []string) (string, bool) {
-	fold := func(s string) []rune { return []rune(strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(s))) }
+	fold := func(s string) []rune {
+		return []rune(strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(s)))
+	}
 	typed := fold(word)
 	nearest, best := "", min(3, len(typed)/4)+1
 	for _, name := range names {

@@ -32,6 +32,7 @@ func (u URN) Parent(token, name string) (URN, bool) {
 
 // A Ref is a reference to a resource.
 type Ref struct {
+	// URN is empty for a stand-in, which only describes a resource.
 	URN URN
 	// Custom is false for a component, which has no id.
 	Custom bool
@@ -96,6 +97,15 @@ func (r Resource) follow(read func(*Ref) Node) Value[any] {
 		if !ok {
 			return Node{Marks: n.Marks}
 		}
-		return read(ref).With(n.Marks).With(Marks{Deps: []string{string(ref.URN)}})
+		if ref.URN != "" {
+			n = n.With(Marks{Deps: []string{string(ref.URN)}})
+		}
+		return read(ref).With(n.Marks)
 	}).At(r.path)
+}
+
+// IsDefaultProvider reports whether a provider is one that the engine made by itself.
+func (ref Ref) IsDefaultProvider() bool {
+	name := ref.URN.Name()
+	return name == "default" || strings.HasPrefix(name, "default_")
 }

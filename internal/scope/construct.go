@@ -75,6 +75,7 @@ func (session *Session) Construct(d Definition, request *rpc.ConstructRequest) (
 		return nil, err
 	}
 	s.Name, s.providers = request.GetName(), map[string]prop.Value[string]{}
+	s.dependencies = request.GetDependencies()
 	for pkg, reference := range request.GetProviders() {
 		s.providers[pkg] = prop.Of(reference)
 	}

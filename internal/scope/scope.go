@@ -31,6 +31,7 @@ type job struct {
 	config        map[string]string
 	secretConfig  []string
 	inputs        prop.Node
+	dependencies  []string
 	urn           prop.URN
 	refuseStrays  bool
 	mu            sync.Mutex
@@ -46,6 +47,10 @@ func (s *Scope) Context() context.Context { return s.session.Context }
 
 // Self returns the component.
 func (s *Scope) Self() prop.Resource { return s.self }
+
+// Dependencies returns the URNs of all that the component waits for: its dependsOn, and
+// what its inputs came from.
+func (s *Scope) Dependencies() []string { return s.dependencies }
 
 // Config returns a value of the stack's configuration, such as aws:profile.
 func (s *Scope) Config(key string) prop.Value[string] {

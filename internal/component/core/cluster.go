@@ -136,6 +136,10 @@ type Traits struct {
 	ChangeGuard bool `pulumi:"changeGuard"`
 	// TokenCommand is the program that the cluster's kubeconfigs run.
 	TokenCommand TokenCommand `pulumi:"tokenCommand"`
+	// AuthenticationMode is the mode that the program asks for, or EKS's default.
+	AuthenticationMode string `pulumi:"authenticationMode"`
+	// Windows says that the cluster is set up for Windows nodes.
+	Windows bool `pulumi:"windows"`
 	// IPv6 says that pods and services get IPv6 addresses.
 	IPv6 bool `pulumi:"ipv6"`
 	// AutoMode says that EKS runs nodes, networking and storage itself.
@@ -245,6 +249,31 @@ func Need(s *scope.Scope, fields ...prop.Any) {
 		if field.Node().Absent() {
 			s.Problems.Add(field, "is missing; pass the Cluster itself, or the whole of its core")
 		}
+	}
+}
+
+// AuthenticationMode returns the cluster's mode, also in a first preview.
+func (c Cluster) AuthenticationMode() prop.Value[string] {
+	return prop.Lazy[string](func() prop.Node {
+		if actual := c.Cluster.AuthenticationMode(); !actual.IsUnknown() || c.Traits.AuthenticationMode == "" {
+			return actual.Node()
+		}
+		return prop.Encode(c.Traits.AuthenticationMode)
+	})
+}
+
+// HasAddon reports whether the cluster itself installs an add-on.
+func (c Cluster) HasAddon(name string) bool { return slices.Contains(c.Traits.Addons, name) }
+
+// Ignored reports an input that has no effect where it is given. That is an error,
+// unless a running stack may have it.
+func (c Cluster) Ignored(s *scope.Scope, input prop.Any, why string) {
+	switch {
+	case input.Node().V == nil:
+	case c.Defaults.Corrected:
+		s.Problems.Add(input, "%s", why)
+	default:
+		s.Problems.Warn(input, "%s", why)
 	}
 }
 

@@ -83,7 +83,5 @@ func (spec *RoleSpec) GrantCNI(s *scope.Scope, ipv6 bool) {
 		spec.ManagedPolicies = append(spec.ManagedPolicies, CNIPolicy)
 		return
 	}
-	spec.InlinePolicies = map[string]prop.Value[string]{
-		"cni-ipv6": prop.Map(aws.Partition(s), func(partition string) string { return policy.IPv6CNI(partition).JSON() }),
-	}
+	spec.Inline("cni-ipv6", prop.Map(aws.Partition(s), func(partition string) string { return policy.IPv6CNI(partition).JSON() }))
 }

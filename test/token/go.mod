@@ -1,0 +1,3 @@
+module github.com/slipway-eks/slipway/test/token
+
+go 1.26.6
