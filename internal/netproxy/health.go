@@ -28,6 +28,9 @@ const (
 // A proxy that is at fault ends the wait at once with a [*ProxyError]. One that
 // answers 5xx does not: a new endpoint's name takes a while to resolve.
 func WaitHealthy(ctx context.Context, endpoint, caBase64 string, proxy *url.URL) error {
+	if standIn, ok := ctx.Value(standInKey{}).(StandIn); ok {
+		return standIn.WaitHealthy(ctx, endpoint, proxy)
+	}
 	server, err := url.Parse(endpoint)
 	if err != nil || server.Scheme != "https" || server.Hostname() == "" {
 		return fmt.Errorf("the cluster's endpoint %q is not an https URL", endpoint)

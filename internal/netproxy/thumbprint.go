@@ -16,6 +16,9 @@ import (
 // lower-case hex, of the certificate just below the root. The host, which may have a
 // port, must be trusted by this machine. A nil proxy means a direct connection.
 func Thumbprint(ctx context.Context, host string, proxy *url.URL) (string, error) {
+	if standIn, ok := ctx.Value(standInKey{}).(StandIn); ok {
+		return standIn.Thumbprint(ctx, host, proxy)
+	}
 	return thumbprint(ctx, host, nil, proxy)
 }
 
