@@ -53,6 +53,16 @@ type Typed interface {
 	Token() string
 }
 
+// Await waits for a value, and returns the marks of what must come after it. If the
+// value is a resource, that resource is among the dependencies.
+func Await(v Any) Marks {
+	n := v.Node()
+	if ref, ok := n.V.(*Ref); ok && ref.URN != "" {
+		n = n.With(Marks{Deps: []string{string(ref.URN)}})
+	}
+	return n.AllMarks()
+}
+
 // Ref waits for the resource, and returns nil if it is absent or unknown.
 func (r Resource) Ref() *Ref {
 	ref, _ := r.Node().V.(*Ref)

@@ -197,7 +197,7 @@ func (v Value[T]) After(others ...Any) Value[T] {
 	return Lazy[T](func() Node {
 		n := v.Node()
 		for _, other := range others {
-			marks := other.Node().AllMarks()
+			marks := Await(other)
 			n = n.With(Marks{Deps: marks.Deps, Err: marks.Err, Unknown: marks.Err != nil})
 		}
 		return n

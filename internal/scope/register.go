@@ -23,7 +23,7 @@ type registration struct {
 func After(values ...prop.Any) Option {
 	return func(r *registration) {
 		for _, v := range values {
-			r.marks = r.marks.Join(v.Node().AllMarks())
+			r.marks = r.marks.Join(prop.Await(v))
 		}
 	}
 }
@@ -171,11 +171,22 @@ func (s *Scope) Read(token, name string, id prop.Value[string]) prop.Resource {
 // Nest makes a child component, and has build make its children and outputs. Build runs
 // at once. The component that is returned is ready when all its children are.
 func (s *Scope) Nest(token, name string, build func(*Scope) any, options ...Option) prop.Resource {
+	inner := s.Begin(token, name, options...)
+	return s.End(inner, build(inner))
+}
+
+// Begin makes a child component, and returns its scope. Until [Scope.End], it keeps the
+// outputs of its last update.
+func (s *Scope) Begin(token, name string, options ...Option) *Scope {
 	inner := &Scope{job: s.job, Name: name, providers: s.providers, children: new(sync.WaitGroup)}
 	inner.self = s.start(func() prop.Node {
 		return s.send(&rpc.RegisterResourceRequest{Type: token, Name: name}, prop.Node{}, options)
 	})
-	outputs := build(inner)
+	return inner
+}
+
+// End gives a child component its outputs, once they and its children are ready.
+func (s *Scope) End(inner *Scope, outputs any) prop.Resource {
 	return s.start(func() prop.Node {
 		state, err := inner.finish(outputs)
 		if err != nil {

@@ -176,11 +176,10 @@ func Resolve(s *scope.Scope, input Input) Cluster {
 		component = owner(s, given)
 	}
 	c := Of(s, component)
-	if given.Given() {
-		c.CoreData = given.Fields()
-	} else {
-		c.CoreData = c.Outputs.Core.At(input.Path()).Fields()
+	if !given.Given() || given.IsUnknown() && c.Outputs.Core.Given() {
+		given = c.Outputs.Core.At(input.Path()).After(given)
 	}
+	c.CoreData = given.Fields()
 	Need(s, c.Cluster)
 	return c
 }

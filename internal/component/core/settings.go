@@ -33,6 +33,9 @@ type Settings struct {
 // ReadSettings returns the settings, and records any problem in them.
 func ReadSettings(s *scope.Scope) Settings { return scope.Settings[Settings](s) }
 
+// Advises reports whether something may be looked up only for the sake of a warning.
+func (settings Settings) Advises() bool { return settings.Preflight.Peek() != "off" }
+
 // TokenCommand is a program that gets a token for a cluster.
 type TokenCommand string
 
@@ -73,4 +76,7 @@ type SubnetDiscovery struct {
 	PublicSubnetIDs prop.Value[[]string] `pulumi:"publicSubnetIds,trim"`
 	// InternalSubnetIDs are further subnets, without nodes, for internal load balancers.
 	InternalSubnetIDs prop.Value[[]string] `pulumi:"internalSubnetIds,trim"`
+	// Exclusive keeps a role tag off the cluster's own subnets where further subnets are
+	// named for that role, so that load balancers go only to those.
+	Exclusive prop.Value[bool] `pulumi:"exclusive,plain"`
 }
