@@ -9,6 +9,7 @@ from moto.autoscaling.responses import AutoScalingResponse
 from moto.core.responses import ActionResult, EmptyResult
 from moto.core.utils import camelcase_to_underscores, utcnow
 from moto.ec2.models.instances import InstanceBackend
+
 from patch import Function, add, wrap
 
 # moto drops these when a group is made, or when it is changed.

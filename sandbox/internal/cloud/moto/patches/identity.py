@@ -4,6 +4,7 @@ from typing import Any
 
 from moto.iam.models import AWSManagedPolicy, IAMBackend
 from moto.sts.models import STSBackend
+
 from patch import Function, wrap
 
 NEWER_POLICIES = ("AmazonEBSCSIDriverPolicyV2", "AmazonEBSCSIDriverEKSClusterScopedPolicy")

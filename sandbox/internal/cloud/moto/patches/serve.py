@@ -11,13 +11,14 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 # Loading moto makes millions of objects that all stay, and collecting meanwhile takes a third of the time.
 gc.disable()
 
-import autoscaling  # noqa: E402, F401
-import ec2  # noqa: E402, F401
-import identity  # noqa: E402, F401
-import images  # noqa: E402
-from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app  # noqa: E402
-from werkzeug.serving import make_server  # noqa: E402
-from werkzeug.wrappers import Request, Response  # noqa: E402
+from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
+from werkzeug.serving import make_server
+from werkzeug.wrappers import Request, Response
+
+import autoscaling  # noqa: F401
+import ec2  # noqa: F401
+import identity  # noqa: F401
+import images
 
 MOTO = DomainDispatcherApplication(create_backend_app)
 
