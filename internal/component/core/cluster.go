@@ -161,7 +161,10 @@ type Cluster struct {
 	// not made in this stack.
 	Component prop.Resource
 	// Outputs are the component's, and absent with it.
-	Outputs  Outputs
+	Outputs Outputs
+	// NodeSecurityGroup is the group that the cluster made for self-managed nodes, if any.
+	NodeSecurityGroup prop.Resource
+
 	Traits   Traits
 	Defaults edition.Defaults
 	Settings Settings
@@ -194,6 +197,7 @@ func Reference(input Input) prop.Resource {
 func Of(s *scope.Scope, component prop.Resource) Cluster {
 	c := Cluster{Component: component, Outputs: prop.Outputs[Outputs](component).Fields(), Settings: ReadSettings(s)}
 	c.CoreData, c.Traits = c.Outputs.Core.Fields(), c.Outputs.Traits.Peek()
+	c.NodeSecurityGroup.Value = prop.Output[prop.Ref](component, "nodeSecurityGroup")
 	c.Defaults = Enter(s, c.Outputs.Edition.Else(c.Settings.Edition).Peek())
 	return c
 }
