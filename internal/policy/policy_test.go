@@ -34,6 +34,7 @@ func documents(t *testing.T, c Context, namespace, account string) map[string]st
 		"hybrid":             HybridNodes(c).JSON(),
 		"ipv6":               IPv6CNI(c.Partition).JSON(),
 		"karpenter":          KarpenterController(c, "arn:"+c.Partition+":iam::111122223333:role/"+c.ClusterName, queue).JSON(),
+		"auto mode tags":     AutoModeTags(c, "general").JSON(),
 		"queue":              KarpenterQueue(c, queue).JSON(),
 	}
 	for _, w := range Workloads() {

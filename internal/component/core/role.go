@@ -15,6 +15,8 @@ type RoleSpec struct {
 	// Trust is the policy that says who may assume the role.
 	Trust       prop.Value[string]
 	Description prop.Value[string]
+	// Name and PermissionsBoundary are the program's, and usually absent.
+	Name, PermissionsBoundary prop.Value[string]
 	// ManagedPolicies are names of AWS's policies, as [policy.Managed] takes them.
 	ManagedPolicies []string
 	// InlinePolicies are documents, by a name that never changes.
@@ -35,6 +37,7 @@ func NewRole(s *scope.Scope, name string, spec RoleSpec) aws.Role {
 	s.Nest("eks:index:ServiceRole", name, func(s *scope.Scope) any {
 		role := s.Register(aws.RoleToken, name+"-role", prop.Object{
 			"assumeRolePolicy": spec.Trust, "description": spec.Description, "tags": spec.Tags,
+			"name": spec.Name, "permissionsBoundary": spec.PermissionsBoundary,
 		})
 		var policies []prop.Any
 		for _, managed := range spec.ManagedPolicies {

@@ -1,0 +1,112 @@
+// Package identity gives a service account an IAM role: any account through
+// WorkloadIdentity, and those of the controllers that other components install.
+package identity
+
+import (
+	"slices"
+
+	"github.com/slipway-eks/slipway/internal/aws"
+	"github.com/slipway-eks/slipway/internal/component/addon"
+	"github.com/slipway-eks/slipway/internal/component/core"
+	"github.com/slipway-eks/slipway/internal/prop"
+	"github.com/slipway-eks/slipway/internal/scope"
+)
+
+// roleAnnotation tells EKS's webhook which role a service account gets by IRSA.
+const roleAnnotation = "eks.amazonaws.com/role-arn"
+
+// Binding holds the inputs that say how a service account gets its role.
+type Binding struct {
+	// IdentityType is how the service account gets its role. The default is `podIdentity`;
+	// pods on Fargate or Windows need `irsa`.
+	IdentityType prop.Value[core.IdentityType] `pulumi:"identityType,plain"`
+	// OIDCProviderARN is the cluster's IAM OIDC provider, for `irsa`. Give it only if the
+	// cluster does not know of it, because it is made beside the cluster.
+	OIDCProviderARN prop.Value[string] `pulumi:"oidcProviderArn,trim"`
+}
+
+// IsIRSA reports whether the role comes by IRSA and not by Pod Identity.
+func (b Binding) IsIRSA() bool { return b.IdentityType.Peek() == core.IRSA }
+
+// Check records what the cluster lacks for this kind of identity.
+func (b Binding) Check(s *scope.Scope, c core.Cluster) {
+	core.Incomplete(s, b.IdentityType)
+	switch {
+	case b.IdentityType.IsUnknown():
+	case b.IsIRSA():
+		b.checkOIDCProvider(s, c)
+	case b.OIDCProviderARN.IfSet().Peek() != "":
+		s.Problems.Add(b.OIDCProviderARN, "is for identityType irsa; set that, or remove this")
+	case LacksAgent(s, c):
+		remedy := "add " + addon.PodIdentityAgent + " to the Cluster's addons"
+		if c.IsExisting() || c.Component.Ref() == nil {
+			remedy = "make an Addon of " + addon.PodIdentityAgent + " and name it in dependsOn"
+		}
+		s.Problems.Warn(b.IdentityType, "pods get no credentials by Pod Identity until the cluster has its agent; %s, or set identityType to irsa", remedy)
+	}
+}
+
+func (b Binding) checkOIDCProvider(s *scope.Scope, c core.Cluster) {
+	if b.OIDCProviderARN.IsSet() || c.OIDCProviderARN().Given() {
+		return
+	}
+	remedy := "set the Cluster's createOidcProvider"
+	if c.IsExisting() {
+		remedy = "make an aws.iam.OpenIdConnectProvider for its oidcProviderUrl, and give that in oidcProviderArn"
+	}
+	s.Problems.Add(b.IdentityType, "is irsa, but the cluster has no IAM OIDC provider; %s", remedy)
+}
+
+// LacksAgent reports whether the cluster is known not to have the Pod Identity agent as
+// an add-on, and the component waits for none.
+func LacksAgent(s *scope.Scope, c core.Cluster) bool {
+	autoMode, known := c.IsAutoMode()
+	if autoMode || !known || c.HasAddon(addon.PodIdentityAgent) || slices.ContainsFunc(s.Dependencies(), func(urn string) bool {
+		return addonName(s, prop.URN(urn)) == addon.PodIdentityAgent
+	}) {
+		return false
+	}
+	if c.Cluster.ID().IsUnknown() {
+		return true
+	}
+	return aws.IsNotFound(aws.InstalledAddonVersion(s, c.Cluster.ID(), prop.Of(addon.PodIdentityAgent)).Node().Err)
+}
+
+// addonName returns the add-on that a resource installs, if any.
+func addonName(s *scope.Scope, urn prop.URN) string {
+	switch urn.Type() {
+	case aws.AddonToken:
+		return s.Component(urn).Text("addonName").Peek()
+	case "eks:index:Addon":
+		return prop.Outputs[addon.Outputs](s.Component(urn)).Fields().Addon.Text("addonName").Peek()
+	}
+	return ""
+}
+
+// An Identity is a service account's role.
+type Identity struct {
+	// Role is ready when a pod that starts would get it, with all its permissions.
+	Role aws.Role
+	// Annotations are those that the service account must have. Pod Identity needs none.
+	Annotations prop.Value[map[string]string]
+}
+
+// Bind makes a role that only one service account of the cluster can assume.
+func (b Binding) Bind(s *scope.Scope, name string, c core.Cluster, namespace, serviceAccount prop.Value[string], role Role) Identity {
+	if b.OIDCProviderARN.IsSet() {
+		c.OIDCProvider, c.Outputs.OIDCProviderARN = aws.OIDCProvider{}, b.OIDCProviderARN
+	}
+	role.Trust = c.Trust(b.IdentityType.Peek(), namespace, serviceAccount)
+	made := role.Make(s, name)
+	if b.IsIRSA() {
+		return Identity{made, prop.Build[map[string]string](prop.Object{roleAnnotation: made.Text("arn")})}
+	}
+	association := s.Register(aws.PodIdentityAssociationToken, name, prop.Object{
+		"clusterName":    c.Cluster.Name(),
+		"namespace":      namespace,
+		"serviceAccount": serviceAccount,
+		"roleArn":        made.Text("arn"),
+		"tags":           role.Tags,
+	})
+	return Identity{Role: aws.Role{Resource: made.After(association)}}
+}
