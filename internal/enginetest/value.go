@@ -26,6 +26,9 @@ type Value struct {
 	name string
 }
 
+// ValueOf returns what a text spells as in a preview, or any other data, as a Value.
+func ValueOf(t testing.TB, v any) Value { return Value{Node: literal(v), t: t, name: "the value"} }
+
 // At returns what lies at a path such as vpcConfig.subnetIds.0 or tags["a.b/c"].
 func (v Value) At(path string) Value {
 	for _, key := range splitPath(path) {

@@ -56,7 +56,7 @@ func Entries[T any](m Value[map[string]T]) iter.Seq2[string, Value[T]] {
 		n := m.Node()
 		nodes, _ := n.V.(map[string]Node)
 		for _, key := range jsfmt.Keys(nodes) {
-			if !nodes[key].Absent() && !yield(key, FromNode[T](n.Field(key)).At(fieldPath(m.path, key))) {
+			if !nodes[key].Absent() && !yield(key, FromNode[T](n.Field(key)).At(entryPath(n, m.path, key))) {
 				return
 			}
 		}
@@ -154,6 +154,19 @@ func NonEmpty[T any](v Value[T]) Value[T] {
 
 // Optional returns an object, or nothing if none of its entries is given.
 func Optional(entries Object) Value[any] { return NonEmpty(Build[any](entries)) }
+
+// entryPath is the path of an entry whose key is the program's, and so may be a secret or
+// of any length.
+func entryPath(m Node, parent, key string) string {
+	const longest = 200
+	switch {
+	case m.Secret:
+		return parent + Redacted
+	case len(key) > longest:
+		key = strings.ToValidUTF8(key[:longest], "") + "…"
+	}
+	return fieldPath(parent, key)
+}
 
 func fieldPath(parent, name string) string {
 	plain := name != "" && !strings.ContainsFunc(name, func(r rune) bool {

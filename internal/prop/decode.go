@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/slipway-eks/slipway/internal/jsfmt"
 )
@@ -53,7 +54,7 @@ func (d decoder) conform(t reflect.Type, f Field, n Node, path string, open bool
 		}
 		entries := make(map[string]Node, len(v))
 		for key := range v {
-			entries[key] = d.conform(t.Elem(), f, inherit(n, v[key]), fieldPath(path, key), open)
+			entries[key] = d.conform(t.Elem(), f, inherit(n, v[key]), entryPath(n, path, key), open)
 		}
 		n.V = entries
 	}
@@ -89,8 +90,7 @@ func coerce(t reflect.Type, f Field, n Node) Node {
 	case float64:
 		if t.Kind() == reflect.String {
 			n.V = jsfmt.Number(v)
-			// 1.30 unquoted arrives as 1.3, a version that EKS never had.
-			if text := n.V.(string); f.Has(Version) && len(text) == len("1.3") && strings.HasPrefix(text, "1.") {
+			if text := n.V.(string); f.Has(Version) && lostItsZero(text) {
 				n.V = text + "0"
 			}
 		}
@@ -109,6 +109,11 @@ func coerce(t reflect.Type, f Field, n Node) Node {
 	return n
 }
 
+// lostItsZero recognises 1.3, which is how 1.30 arrives unquoted, and which EKS never had.
+func lostItsZero(version string) bool {
+	return len(version) == len("1.3") && version >= "1.0" && version <= "1.9"
+}
+
 func (d decoder) conformText(t reflect.Type, f Field, n Node, path string) Node {
 	text := n.V.(string)
 	spellings := strings.Fields(f.Tag.Get("oneof"))
@@ -120,11 +125,13 @@ func (d decoder) conformText(t reflect.Type, f Field, n Node, path string) Node 
 		}
 	}
 	if f.Has(Trim) || f.Has(Version) || len(spellings) > 0 {
-		text = strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF"))
+		text = strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' })
 	}
 	if f.Has(Version) {
-		text = strings.TrimPrefix(strings.ToLower(text), "v")
-		if len(text) == len("1.3") && strings.HasPrefix(text, "1.") {
+		if strings.HasPrefix(text, "v1.") || strings.HasPrefix(text, "V1.") {
+			text = text[1:]
+		}
+		if lostItsZero(text) {
 			return d.refuse(n, path, "%s is not a version of EKS. If you wrote 1.%s0, YAML read it as a number: put it in quotes",
 				FromNode[any](n), FromNode[any](Node{Marks: n.Marks, V: float64(text[2] - '0')}))
 		}
@@ -160,7 +167,7 @@ func (d decoder) conformStruct(t reflect.Type, n Node, path string, open bool) N
 	passedOn := false
 	for _, f := range fields {
 		passedOn = passedOn || f.Has(Rest)
-		if entry, ok := given[f.Name]; ok {
+		if entry, ok := given[f.Name]; ok && !f.Has(Rest) {
 			entries[f.Name] = d.conform(f.Type, f, inherit(n, entry), fieldPath(path, f.Name), open)
 		}
 		if f.Has(Required) && entries[f.Name].Absent() {
@@ -171,7 +178,7 @@ func (d decoder) conformStruct(t reflect.Type, n Node, path string, open bool) N
 		if _, declared := entries[name]; !declared && !entry.Absent() {
 			entries[name] = entry
 			if !open {
-				d.problems.stray(fieldPath(path, name), name, fields, passedOn)
+				d.problems.stray(entryPath(n, path, name), name, fields, passedOn)
 			}
 		}
 	}

@@ -81,7 +81,7 @@ func (n Node) Field(name string) Node {
 
 // Index returns an element of a list, which is absent if there is none.
 func (n Node) Index(i int) Node {
-	if items, _ := n.V.([]Node); i < len(items) {
+	if items, _ := n.V.([]Node); i >= 0 && i < len(items) {
 		return items[i].With(n.Marks)
 	}
 	return Node{Marks: n.Marks}

@@ -100,7 +100,7 @@ func (p *Problems) stray(path, name string, fields []Field, passedOn bool) {
 // Nearest returns the name that a word is most likely a misspelling of, if any.
 func Nearest(word string, names []string) (string, bool) {
 	fold := func(s string) []rune {
-		return []rune(strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(s)))
+		return slices.DeleteFunc([]rune(strings.ToLower(s)), func(r rune) bool { return r == '_' || r == '-' })
 	}
 	typed := fold(word)
 	nearest, best := "", min(3, len(typed)/4)+1

@@ -61,7 +61,7 @@ func (r *Reader) readMap(n Node, path string, to reflect.Value) {
 			continue
 		}
 		element := reflect.New(t.Elem()).Elem()
-		r.read(n.Field(key), fieldPath(path, key), element)
+		r.read(n.Field(key), entryPath(n, path, key), element)
 		to.SetMapIndex(reflect.ValueOf(key), element)
 	}
 }

@@ -241,8 +241,11 @@ func (v Value[T]) String() string {
 	case n.Absent():
 		return "nothing"
 	}
-	if ref, ok := n.V.(*Ref); ok {
-		return strconv.Quote(ref.URN.Name())
+	switch content := n.V.(type) {
+	case *Ref:
+		return strconv.Quote(content.URN.Name())
+	case float64:
+		return jsfmt.Number(content)
 	}
 	text := []rune(jsfmt.JSON(n.Plain()))
 	if len(text) > longest {

@@ -2,6 +2,7 @@ package prop
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
@@ -147,8 +148,8 @@ func CheckLimits(inputs *structpb.Struct) error {
 	if len(inputs.GetFields()) > MaxItems {
 		return fmt.Errorf("there are more than %d inputs; remove those that the resource does not have", MaxItems)
 	}
-	for name, value := range inputs.GetFields() {
-		if excess := exceeds(value, MaxDepth, &budget); excess != "" {
+	for _, name := range slices.Sorted(maps.Keys(inputs.GetFields())) {
+		if excess := exceeds(inputs.GetFields()[name], MaxDepth, &budget); excess != "" {
 			return fmt.Errorf("%.100s: %s, which is past Slipway's limit and far past what AWS accepts; make it smaller", name, excess)
 		}
 	}
@@ -172,11 +173,11 @@ func exceeds(value *structpb.Value, depth int, budget *int) string {
 			return excess
 		}
 	}
-	for key, entry := range object {
+	for _, key := range slices.Sorted(maps.Keys(object)) {
 		if len(key) > MaxText {
 			return fmt.Sprintf("holds a key of more than %d bytes", MaxText)
 		}
-		if excess := exceeds(entry, depth-1, budget); excess != "" {
+		if excess := exceeds(object[key], depth-1, budget); excess != "" {
 			return excess
 		}
 	}
