@@ -13,101 +13,42 @@ import (
 
 // These tests prove the sandbox itself, with aws and kubernetes resources only.
 
-const rawCluster = `
-resources:
-  role:
-    type: aws:iam:Role
-    properties:
-      assumeRolePolicy:
-        Version: "2012-10-17"
-        Statement:
-          - {Effect: Allow, Action: "sts:AssumeRole", Principal: {Service: [eks.amazonaws.com, ec2.amazonaws.com]}}
-  clusterPolicy:
-    type: aws:iam:RolePolicyAttachment
-    properties:
-      role: ${role.name}
-      policyArn: arn:aws:iam::aws:policy/AmazonEKSClusterPolicy
-  cluster:
-    type: aws:eks:Cluster
-    properties:
-      roleArn: ${role.arn}
-      accessConfig: {authenticationMode: API, bootstrapClusterCreatorAdminPermissions: true}
-      vpcConfig:
-        subnetIds: ${shared.subnetIds}
-    options:
-      dependsOn: ["${clusterPolicy}"]
-  nodes:
-    type: aws:eks:NodeGroup
-    properties:
-      clusterName: ${cluster.name}
-      nodeRoleArn: ${role.arn}
-      subnetIds: ${shared.privateSubnetIds}
-      scalingConfig: {minSize: 1, desiredSize: 1, maxSize: 2}
-  kubernetes:
-    type: pulumi:providers:kubernetes
-    properties:
-      kubeconfig: ${kubeconfig}
-  apps:
-    type: kubernetes:core/v1:Namespace
-    properties:
-      metadata: {name: apps}
-    options:
-      provider: ${kubernetes}
-variables:
-  found:
-    fn::invoke:
-      function: aws:eks:getCluster
-      arguments: {name: "${cluster.id}"}
-  kubeconfig:
-    fn::toJSON:
-      apiVersion: v1
-      kind: Config
-      current-context: eks
-      contexts: [{name: eks, context: {cluster: eks, user: eks}}]
-      clusters:
-        - name: eks
-          cluster:
-            server: ${cluster.endpoint}
-            certificate-authority-data: ${cluster.certificateAuthority.data}
-      users:
-        - name: eks
-          user:
-            exec:
-              apiVersion: client.authentication.k8s.io/v1beta1
-              command: aws
-              args: [eks, get-token, --cluster-name, "${cluster.name}"]
-outputs:
-  name: ${cluster.name}
-  kubeconfig: ${kubeconfig}
-  vpcId: ${found.vpcConfig.vpcId}
-  token:
-    fn::invoke:
-      function: aws:eks:getClusterAuth
-      arguments: {name: "${cluster.name}"}
-      return: token
-`
-
 func TestSandboxRunsAClusterThroughItsLife(t *testing.T) {
 	t.Parallel()
-	aws := harness.Cloud(t)
-	stack := harness.YAML(t, rawCluster)
+	aws, vpc := harness.Cloud(t), harness.SharedVPC(t)
+	stack := harness.Project(t, "testdata/sandbox")
 	stack.Preview().ExpectNoWarnings()
 	stack.Up().ExpectNoWarnings()
 
 	outputs := stack.Outputs()
-	name := outputs.Get("name").String()
-	outputs.Get("vpcId").Expect(t, harness.SharedVPC(t).ID)
+	name, found := outputs.Get("name").String(), outputs.Get("found")
+	found.Get("caller").Expect(t, "arn:aws:iam::123456789012:user/sandbox")
+	found.Get("subnets").Expect(t, vpc.PrivateSubnetIDs[:1])
+	found.Get("instanceType", "maximumNetworkCards").Expect(t, 32)
+	found.Get("cluster", "vpcConfig", "vpcId").Expect(t, vpc.ID)
+	found.Get("nodeGroup", "scalingConfigs", 0, "maxSize").Expect(t, 2)
+	found.Get("logGroups").Expect(t, []string{"/aws/eks/" + name + "/cluster"})
 	kubectl := harness.Kubernetes(t, outputs.Get("kubeconfig"))
-	kubectl.Get("namespace", "apps").Get("status", "phase").Expect(t, "Active")
-	kubectl.Get("namespace", "apps", "--token", outputs.Get("token").String()).Get("metadata", "name").Expect(t, "apps")
+	kubectl.Get("deployment", "web", "-n", "apps").Get("status", "readyReplicas").Expect(t, 2)
+	kubectl.Get("namespace", "apps", "--token", outputs.Get("token").String()).Get("status", "phase").Expect(t, "Active")
 	stack.Up().ExpectNoChanges()
 
 	start := time.Now()
-	stack.Set(harness.Edit("maxSize: 2", "maxSize: 5")).Up().ExpectChanges("update aws:eks/nodeGroup:NodeGroup nodes")
-	nodes := stack.State().One("aws:eks/nodeGroup:NodeGroup").Outputs.Get("nodeGroupName").String()
-	aws.EKS(http.MethodGet, "/clusters/"+name+"/node-groups/"+nodes, nil).Get("nodegroup", "scalingConfig", "maxSize").Expect(t, 5)
-	if updates := harness.APILog(t).Since(start).About(name).Of("UpdateNodegroupConfig"); len(updates) != 1 {
-		t.Errorf("the API log has %d updates of the node group, not one", len(updates))
+	stack.Set(
+		harness.Edit(`version: "1.35"`, `version: "1.36"`), harness.Edit("maxSize: 2", "maxSize: 5"), harness.Edit("MaxSize: 2", "MaxSize: 5"),
+		harness.Edit("echo first", "echo second"), harness.Edit("Name: fabric", "Name: efa"), harness.Edit("replicas: 2", "replicas: 3"),
+	).Up().ExpectChanges(
+		"update aws:eks/cluster:Cluster cluster", "update aws:eks/addon:Addon cni", "update aws:eks/nodeGroup:NodeGroup nodes",
+		"update aws:ec2/launchTemplate:LaunchTemplate fabricTemplate", "update aws:ec2/launchTemplate:LaunchTemplate template",
+		"update aws:autoscaling/group:Group group", "update aws:autoscaling/group:Group mixedGroup",
+		"replace aws:ec2/launchConfiguration:LaunchConfiguration configuration", "update aws:cloudformation/stack:Stack stack",
+		"update kubernetes:helm.sh/v3:Release release",
+	)
+	found = stack.Outputs().Get("found")
+	found.Get("nodeGroup", "scalingConfigs", 0, "maxSize").Expect(t, 5)
+	found.Get("stackGroup").Expect(t, 5)
+	if updates := harness.APILog(t).Since(start).About(name).Of("UpdateClusterVersion", "UpdateNodegroupVersion"); len(updates) != 2 {
+		t.Errorf("the API log has %q, not one upgrade of the cluster and one of its nodes", updates.Actions())
 	}
 
 	stack.Refresh()
@@ -128,23 +69,8 @@ resources:
   ingress:
     type: aws:vpc:SecurityGroupIngressRule
     properties: {securityGroupId: "${group.id}", ipProtocol: tcp, fromPort: 443, toPort: 443, cidrIpv4: 10.0.0.0/16}
-  template:
-    type: aws:ec2:LaunchTemplate
-    properties:
-      metadataOptions: {httpTokens: required}
-  logs: {type: "aws:cloudwatch:LogGroup", properties: {retentionInDays: 7}}
   key: {type: "aws:kms:Key", properties: {enableKeyRotation: true}}
   alias: {type: "aws:kms:Alias", properties: {targetKeyId: "${key.keyId}"}}
-  queue: {type: "aws:sqs:Queue", properties: {messageRetentionSeconds: 300}}
-  queuePolicy:
-    type: aws:sqs:QueuePolicy
-    properties:
-      queueUrl: ${queue.url}
-      policy:
-        Version: "2012-10-17"
-        Statement: [{Effect: Allow, Action: "sqs:SendMessage", Resource: "${queue.arn}", Principal: {Service: events.amazonaws.com}}]
-  rule: {type: "aws:cloudwatch:EventRule", properties: {eventPattern: '{"source":["aws.ec2"]}'}}
-  target: {type: "aws:cloudwatch:EventTarget", properties: {rule: "${rule.name}", arn: "${queue.arn}"}}
   parameter: {type: "aws:ssm:Parameter", properties: {type: SecureString, value: "${password}"}}
   zone: {type: "aws:route53:Zone", properties: {name: example.test}}
 config:

@@ -37,10 +37,13 @@ func Example(t testing.TB, name string, options ...Option) *Stack {
 	return Project(t, filepath.Join(Root(), "examples", name), options...)
 }
 
-// Project makes a stack from a copy of any project's directory.
+// Project makes a stack from a copy of any project's directory, with its Pulumi.yaml as Program takes it.
 func Project(t testing.TB, dir string, options ...Option) *Stack {
 	t.Helper()
-	return newStack(t, func(s *Stack) { check(t, os.CopyFS(s.Dir, os.DirFS(dir))) }, options)
+	return newStack(t, func(s *Stack) {
+		check(t, os.CopyFS(s.Dir, os.DirFS(dir)))
+		Program(s.program())(s)
+	}, options)
 }
 
 func newStack(t testing.TB, fill Option, options []Option) *Stack {
@@ -88,13 +91,19 @@ func Program(text string) Option {
 func Edit(old, replacement string) Option {
 	return func(s *Stack) {
 		s.t.Helper()
-		program, err := os.ReadFile(filepath.Join(s.Dir, "Pulumi.yaml"))
-		check(s.t, err)
-		if !strings.Contains(string(program), old) {
+		program := s.program()
+		if !strings.Contains(program, old) {
 			s.t.Fatalf("the program has no %q", old)
 		}
-		Program(strings.ReplaceAll(string(program), old, replacement))(s)
+		Program(strings.ReplaceAll(program, old, replacement))(s)
 	}
+}
+
+func (s *Stack) program() string {
+	s.t.Helper()
+	program, err := os.ReadFile(filepath.Join(s.Dir, "Pulumi.yaml"))
+	check(s.t, err)
+	return string(program)
 }
 
 // File writes a file in the project.
