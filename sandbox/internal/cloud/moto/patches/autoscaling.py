@@ -77,6 +77,14 @@ def keep_mixed_policy(original: Function, self: FakeAutoScalingGroup, **changes:
     original(self, **changes)
 
 
+@wrap(FakeAutoScalingGroup, "update_from_cloudformation_json")
+def keep_stack_group(original: Function, **update: Any) -> Any:
+    """CloudFormation changes a group in place, where moto makes another with a new name and size."""
+    group, properties = update["original_resource"], update["cloudformation_json"]["Properties"]
+    properties.setdefault("DesiredCapacity", min(max(group.desired_capacity, int(properties["MinSize"])), int(properties["MaxSize"])))
+    return original(**{**update, "new_resource_name": properties.get("AutoScalingGroupName", group.name)})
+
+
 def launch_template(self: FakeAutoScalingGroup) -> dict[str, Any] | None:
     """A group with a mixed instances policy has its template there only."""
     template = self.ec2_launch_template
