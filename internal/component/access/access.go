@@ -135,28 +135,16 @@ func (args Args) check(s *scope.Scope, c core.Cluster, makesEntry bool) {
 	}
 }
 
-// A claim is something that EKS has only one of: an entry, or with a policy, an association.
-type claim struct{ cluster, principal, policy string }
-
 // checkRivals reports an entry or an association that something else in the program makes
 // too. EKS would refuse a second entry, and let a second association overwrite the first.
 func (args Args) checkRivals(s *scope.Scope, c core.Cluster, makesEntry bool, policy prop.Value[string]) {
 	const addsToIt = "set createAccessEntry to false, to add to that entry"
 	principal, known := args.PrincipalARN.Known()
-	if !known || c.Cluster.Ref() == nil {
+	if !known {
 		return
 	}
-	cluster := c.Cluster.Text("arn").Peek()
-	if cluster == "" {
-		cluster = string(c.Cluster.Ref().URN)
-	}
-	rival := func(policy string) (string, bool) {
-		self := s.Self().Ref().URN
-		first := scope.Once(s, claim{cluster, principal, policy}, func() prop.URN { return self })
-		return first.Name(), first != self
-	}
 	if makesEntry {
-		if other, taken := rival(""); taken {
+		if other, taken := c.Claim(s, "access entry "+principal); taken {
 			s.Problems.Add(args.PrincipalARN, "also gets an entry from the ClusterAccess %q; in one of the two, %s", other, addsToIt)
 		}
 		for _, entry := range c.AccessEntries.Peek() {
@@ -166,7 +154,7 @@ func (args Args) checkRivals(s *scope.Scope, c core.Cluster, makesEntry bool, po
 		}
 	}
 	if name, known := policy.Known(); known {
-		if other, taken := rival(name); taken {
+		if other, taken := c.Claim(s, name+" "+principal); taken {
 			s.Problems.Add(args.Level, "is also granted to this principal by the ClusterAccess %q, and one would overwrite the other; list all the namespaces in one of them", other)
 		}
 	}

@@ -73,7 +73,11 @@ func (a Spec) checkIdentity(s *scope.Scope, c core.Cluster) {
 		s.Problems.Add(a.KMSKeyARNs, "is for the role that createRole makes for %s; remove it", EBSCSI)
 	}
 	if getsRole && a.IdentityType.Peek() == core.IRSA && !c.OIDCProviderARN().Given() {
-		s.Problems.Add(a.IdentityType, "is irsa, but the cluster has no OIDC provider; set its createOidcProvider")
+		remedy := "set its createOidcProvider"
+		if c.IsExisting() {
+			remedy = "make the role with a WorkloadIdentity, which takes an oidcProviderArn, and give it in serviceAccountRoleArn"
+		}
+		s.Problems.Add(a.IdentityType, "is irsa, but the cluster has no OIDC provider; %s", remedy)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
+	"github.com/slipway-eks/slipway/internal/component/core"
 	"github.com/slipway-eks/slipway/internal/component/identity"
 	"github.com/slipway-eks/slipway/internal/custom"
 	"github.com/slipway-eks/slipway/internal/kube"
@@ -83,7 +84,10 @@ func (o Options) For(chart Chart) Installer {
 
 // Check records the problems in the inputs. Companions are further charts that the
 // repository must hold.
-func (in Installer) Check(s *scope.Scope, companions ...string) {
+func (in Installer) Check(s *scope.Scope, c core.Cluster, companions ...string) {
+	if rival, taken := c.Claim(s, "chart "+in.chart.Name); taken {
+		s.Problems.AddAt("cluster", "also gets %s from %q, and can have only one; remove one of the two", in.chart.Name, rival)
+	}
 	kube.CheckLabel(&s.Problems, in.Namespace)
 	if version, known := in.Version.Known(); known && !isExact(version) {
 		s.Problems.Add(in.Version, "%s is not one version; give all three numbers, as in %s", in.Version, in.chart.Version)

@@ -1,6 +1,8 @@
 package core
 
 import (
+	"cmp"
+
 	"github.com/slipway-eks/slipway/internal/prop"
 	"github.com/slipway-eks/slipway/internal/scope"
 )
@@ -49,4 +51,19 @@ func (c Cluster) LacksAccessEntries() (remedy string, lacks bool) {
 		return "have whatever manages the cluster move its authentication mode to API_AND_CONFIG_MAP, which keeps aws-auth working", true
 	}
 	return "set the Cluster's authenticationMode to API_AND_CONFIG_MAP, which keeps aws-auth working", true
+}
+
+type claimKey struct{ cluster, what string }
+
+// Claim reserves for the component something that a cluster can have only one of. If
+// another component of the program has done so, it returns that one's name.
+func (c Cluster) Claim(s *scope.Scope, what string) (rival string, taken bool) {
+	cluster, self := c.Cluster.Ref(), s.Self().Ref().URN
+	if cluster == nil {
+		return "", false
+	}
+	// Two ExistingClusters may stand for one cluster, which its ARN tells once it exists.
+	key := claimKey{cmp.Or(c.Cluster.Text("arn").Peek(), string(cluster.URN)), what}
+	first := scope.Once(s, key, func() prop.URN { return self })
+	return first.Name(), first != self
 }

@@ -42,7 +42,7 @@ func (c Cluster) WorkloadProvider(s *scope.Scope) kube.Provider {
 		public, known := prop.Output[bool](data.Cluster.Resource, "vpcConfig.endpointPublicAccess").Known()
 		// The name <name>-provider belongs to the Node.js SDK's cluster.provider.
 		return NewProvider(s.Under(s.Component(component.URN)), component.URN.Name()+"-kubernetes", prop.Object{
-			"kubeconfig":        data.Provider.Text("kubeconfig"),
+			"kubeconfig":        data.Provider.Text("kubeconfig").Else(own.KubeconfigJSON), // An ExistingCluster has no provider of its own.
 			"clusterIdentifier": own.ClusterIdentifier,
 		}, known && !public)
 	})

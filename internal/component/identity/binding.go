@@ -37,12 +37,6 @@ func (b Binding) Check(s *scope.Scope, c core.Cluster) {
 		b.checkOIDCProvider(s, c)
 	case b.OIDCProviderARN.IfSet().Peek() != "":
 		s.Problems.Add(b.OIDCProviderARN, "is for identityType irsa; set that, or remove this")
-	case LacksAgent(s, c):
-		remedy := "add " + addon.PodIdentityAgent + " to the Cluster's addons"
-		if c.IsExisting() || c.Component.Ref() == nil {
-			remedy = "make an Addon of " + addon.PodIdentityAgent + " and name it in dependsOn"
-		}
-		s.Problems.Warn(b.IdentityType, "pods get no credentials by Pod Identity until the cluster has its agent; %s, or set identityType to irsa", remedy)
 	}
 }
 
@@ -52,9 +46,9 @@ func (b Binding) checkOIDCProvider(s *scope.Scope, c core.Cluster) {
 	}
 	remedy := "set the Cluster's createOidcProvider"
 	if c.IsExisting() {
-		remedy = "make an aws.iam.OpenIdConnectProvider for its oidcProviderUrl, and give that in oidcProviderArn"
+		remedy = "give its ARN in oidcProviderArn, after making an aws.iam.OpenIdConnectProvider for the cluster's oidcProviderUrl if there is none"
 	}
-	s.Problems.Add(b.IdentityType, "is irsa, but the cluster has no IAM OIDC provider; %s", remedy)
+	s.Problems.Add(b.IdentityType, "is irsa, but no IAM OIDC provider is known for the cluster; %s", remedy)
 }
 
 // LacksAgent reports whether the cluster is known not to have the Pod Identity agent as

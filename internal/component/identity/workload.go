@@ -86,6 +86,7 @@ func New(s *scope.Scope, args Args) (Outputs, error) {
 	makesAccount := core.Decide(s, args.CreateServiceAccount, false)
 	args.Check(s, c)
 	args.checkAccount(s)
+	args.checkRivals(s, c)
 	args.checkPermissions(s)
 	if makesAccount {
 		c.CheckReachable(s)
@@ -132,6 +133,17 @@ func (args Args) checkAccount(s *scope.Scope) {
 	}
 	check(args.Namespace, kube.CheckLabel)
 	check(args.ServiceAccount, kube.CheckSubdomain)
+}
+
+// checkRivals reports a second association for the service account, which EKS would refuse.
+func (args Args) checkRivals(s *scope.Scope, c core.Cluster) {
+	namespace, account := args.Namespace.Peek(), args.ServiceAccount.Peek()
+	if namespace == "" || account == "" || args.IsIRSA() || args.IdentityType.IsUnknown() {
+		return
+	}
+	if rival, taken := c.Claim(s, "pod identity "+namespace+"/"+account); taken {
+		s.Problems.Add(args.ServiceAccount, "also gets a role from the WorkloadIdentity %q, and can have only one; put all the permissions in one of the two", rival)
+	}
 }
 
 func (args Args) checkPermissions(s *scope.Scope) {

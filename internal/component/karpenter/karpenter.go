@@ -88,7 +88,7 @@ func New(s *scope.Scope, args Args) (Outputs, error) {
 	}
 	args.Check(s, c)
 	args.checkNodeRole(s, c)
-	installer.Check(s, crdChart)
+	installer.Check(s, c, crdChart)
 	c.CheckReachable(s)
 	preflightKarpenter(s, c, args)
 	if err := s.Check(); err != nil {

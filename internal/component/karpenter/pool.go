@@ -58,10 +58,7 @@ func NewPool(s *scope.Scope, args PoolArgs) (PoolOutputs, error) {
 	args.Name = args.Name.IfSet().Or(strings.ToLower(s.Name))
 	controller := prop.Outputs[Outputs](args.Karpenter.Resource).Fields()
 	f := args.flavour(s, c, controller)
-	kube.CheckLabel(&s.Problems, args.Name)
-	if f == autoMode && slices.Contains(reservedByAutoMode, args.Name.Peek()) {
-		s.Problems.Add(args.Name, "%s belongs to Auto Mode's built-in pools; choose another name", args.Name)
-	}
+	args.checkName(s, c, f)
 	args.Scheduling.check(s, f)
 	args.Launch.check(s, f)
 	c.CheckReachable(s)
@@ -83,11 +80,25 @@ func NewPool(s *scope.Scope, args PoolArgs) (PoolOutputs, error) {
 	// the class, and the class after the controller, a destroy leaves no instance behind.
 	class := kube.Register(onCluster, kube.Package+":"+f.group+"/v1:"+f.classKind, s.Name, prop.Object{
 		"metadata": metadata, "spec": prop.Overlay(spec, args.ClassSpec),
-	})
+	}, scope.After(args.Karpenter))
 	pool := kube.Register(onCluster, NodePoolToken, s.Name, prop.Object{
 		"metadata": metadata, "spec": args.spec(f, args.Name),
 	}, scope.After(class))
 	return PoolOutputs{Name: args.Name.After(pool), NodeRoleName: roleName}, nil
+}
+
+func (args PoolArgs) checkName(s *scope.Scope, c core.Cluster, f flavour) {
+	kube.CheckLabel(&s.Problems, args.Name)
+	name, known := args.Name.Known()
+	if !known {
+		return
+	}
+	if f == autoMode && slices.Contains(reservedByAutoMode, name) {
+		s.Problems.Add(args.Name, "%s belongs to Auto Mode's built-in pools; choose another name", args.Name)
+	}
+	if rival, taken := c.Claim(s, "node pool "+name); taken {
+		s.Problems.Add(args.Name, "%s is also that of the NodePool %q, and one would overwrite the other; choose another name", args.Name, rival)
+	}
 }
 
 // flavour tells who serves the pool, and records a problem if nobody does.

@@ -51,7 +51,7 @@ func New(s *scope.Scope, args Args) (Outputs, error) {
 	s, c := core.Join(s, args.Cluster)
 	installer, tags := args.For(Chart), prop.Merge(c.Tags, args.Tags).At(args.Tags.Path())
 	args.Check(s, c)
-	installer.Check(s)
+	installer.Check(s, c)
 	warnOfLostTags(s, tags)
 	c.CheckReachable(s)
 	preflightController(s, c, args)
@@ -82,7 +82,12 @@ func (args Args) values(s *scope.Scope, c core.Cluster, tags aws.Tags) prop.Obje
 		"region": c.Cluster.Region(),
 		"vpcId":  c.VPCID,
 		// Otherwise each upgrade issues a new certificate, which the running pods do not have.
-		"keepTLSSecret":      true,
+		"keepTLSSecret": true,
+		// Until the controller's pods run, its webhook refuses every new Service. That would fail
+		// CoreDNS, Karpenter and whatever else the same update installs in kube-system.
+		"serviceMutatorWebhookConfig": prop.Object{"namespaceSelectors": []any{
+			prop.Object{"key": "kubernetes.io/metadata.name", "operator": "NotIn", "values": []string{chart.SystemNamespace}},
+		}},
 		"ingressClassConfig": prop.Optional(prop.Object{"default": args.DefaultIngressClass}),
 		"defaultTags":        prop.NonEmpty(passableTags(tags)),
 		"enableWaf":          reachesWAF,
