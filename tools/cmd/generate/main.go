@@ -12,6 +12,7 @@ import (
 	"reflect"
 
 	"github.com/slipway-eks/slipway/internal/component/core"
+	"github.com/slipway-eks/slipway/internal/preflight"
 	"github.com/slipway-eks/slipway/internal/provider"
 	"github.com/slipway-eks/slipway/tools/internal/api"
 	"github.com/slipway-eks/slipway/tools/internal/excerpt"
@@ -22,6 +23,7 @@ import (
 const (
 	schemaFile   = "internal/provider/schema.json"
 	referenceDir = "docs/reference"
+	rulesFile    = "docs/rules.md"
 )
 
 func main() {
@@ -52,6 +54,7 @@ func generate(root string) (files, error) {
 	}
 	want, excerptErr := handwritten(os.DirFS(root))
 	want[schemaFile] = spec
+	want[rulesFile] = []byte("<!-- Written by `make generate` from the rules in internal/preflight. Change those. -->\n\n" + preflight.Markdown())
 	for name, page := range reference.Pages(pkg) {
 		want[path.Join(referenceDir, name)] = []byte(page)
 	}

@@ -36,12 +36,17 @@ func (c *comments) of(t reflect.Type, field string) (string, error) {
 		}
 		c.packages[t.PkgPath()] = found
 	}
-	typeName, _, _ := strings.Cut(t.Name(), "[")
-	comment := found[declaration{typeName, field}]
+	comment := found[declaration{declaredName(t), field}]
 	if comment == "" {
 		return "", fmt.Errorf("%s needs a doc comment, which users read as its description", strings.TrimSuffix(t.String()+"."+field, "."))
 	}
 	return comment, nil
+}
+
+// declaredName returns a type's name without its type arguments.
+func declaredName(t reflect.Type) string {
+	name, _, _ := strings.Cut(t.Name(), "[")
+	return name
 }
 
 func parseComments(dir string) (map[declaration]string, error) {

@@ -91,7 +91,7 @@ func (r *reader) describe(t reflect.Type, name string) string {
 	if err != nil {
 		r.report("%w", err)
 	}
-	return description(comment, t.Name(), name)
+	return description(comment, declaredName(t), name)
 }
 
 func (r *reader) properties(t reflect.Type) []Property {

@@ -6,14 +6,14 @@ var languages = object{
 	"nodejs": object{
 		"packageName":          "@pulumi/eks",
 		"respectSchemaVersion": true,
-		"dependencies":         object{"@pulumi/aws": "^7.14.0", "@pulumi/kubernetes": "^4.19.0"},
+		"dependencies":         object{"@pulumi/aws": "^7.25.0", "@pulumi/kubernetes": "^4.19.0"},
 	},
 	"python": object{
 		"respectSchemaVersion":         true,
 		"liftSingleValueMethodReturns": true,
 		"inputTypes":                   "classes-and-dicts",
 		"pyproject":                    object{"enabled": true},
-		"requires":                     object{"pulumi-aws": ">=7.14.0,<8.0.0", "pulumi-kubernetes": ">=4.19.0,<5.0.0"},
+		"requires":                     object{"pulumi-aws": ">=7.25.0,<8.0.0", "pulumi-kubernetes": ">=4.19.0,<5.0.0"},
 	},
 	"go": object{
 		"importBasePath":                 "github.com/pulumi/pulumi-eks/sdk/v4/go/eks",
@@ -27,6 +27,6 @@ var languages = object{
 		"packageReferences":            object{"Pulumi": "3.*", "Pulumi.Aws": "7.*", "Pulumi.Kubernetes": "4.*"},
 	},
 	"java": object{
-		"dependencies": object{"com.pulumi:aws": "7.14.0", "com.pulumi:kubernetes": "4.19.0"},
+		"dependencies": object{"com.pulumi:aws": "7.25.0", "com.pulumi:kubernetes": "4.19.0"},
 	},
 }
