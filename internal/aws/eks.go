@@ -67,6 +67,11 @@ func LookUpCluster(s *scope.Scope, name prop.Value[string]) prop.Value[any] {
 	return scope.Invoke[any](s, "aws:eks/getCluster:getCluster", prop.Object{"name": name})
 }
 
+// ClusterNames returns the names of the region's clusters.
+func ClusterNames(s *scope.Scope) prop.Value[[]string] {
+	return prop.At[[]string](scope.Invoke[any](s, "aws:eks/getClusters:getClusters", prop.Object{}), "names")
+}
+
 // LookUpNodeGroup describes a managed node group as it is now.
 func LookUpNodeGroup(s *scope.Scope, cluster, name prop.Value[string]) prop.Value[any] {
 	return scope.Invoke[any](s, "aws:eks/getNodeGroup:getNodeGroup", prop.Object{"clusterName": cluster, "nodeGroupName": name})

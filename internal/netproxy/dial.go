@@ -79,6 +79,18 @@ func dial(ctx context.Context, target string, proxy *url.URL) (net.Conn, error) 
 	return nil, failure
 }
 
+// Probe returns a [*ProxyError] unless something listens at a proxy's address.
+func Probe(ctx context.Context, proxy *url.URL) error {
+	if _, ok := ctx.Value(standInKey{}).(StandIn); ok {
+		return nil
+	}
+	conn, err := dial(ctx, net.JoinHostPort(proxy.Hostname(), port(proxy)), nil)
+	if err != nil {
+		return &ProxyError{Proxy: Redact(proxy), Target: "the cluster", Err: err}
+	}
+	return conn.Close()
+}
+
 // refusal is a proxy's status when that is not success.
 type refusal int
 

@@ -16,6 +16,8 @@ type Marks struct {
 	// Unknown is true in a preview for what only the update can tell.
 	Unknown bool
 	Secret  bool
+	// Output is true for what the program gave as an output, even one of no resource.
+	Output bool
 	// Deps lists the URNs of the resources that the value came from, sorted.
 	Deps []string
 	// Err says why the value could not be computed. Such a value is also unknown.
@@ -27,6 +29,7 @@ func (m Marks) Join(other Marks) Marks {
 	return Marks{
 		Unknown: m.Unknown || other.Unknown,
 		Secret:  m.Secret || other.Secret,
+		Output:  m.Output || other.Output,
 		Deps:    union(m.Deps, other.Deps),
 		Err:     cmp.Or(m.Err, other.Err),
 	}

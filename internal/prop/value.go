@@ -122,7 +122,10 @@ func (v Value[T]) IsUnknown() bool { return v.Node().Unknown }
 
 // IsComputed reports whether the value is a resource's output or a secret. pulumi-eks
 // takes some such flags for true, whatever they hold.
-func (v Value[T]) IsComputed() bool { return v.Node().Secret || len(v.Node().Deps) > 0 }
+func (v Value[T]) IsComputed() bool {
+	n := v.Node()
+	return n.Output || n.Secret || len(n.Deps) > 0
+}
 
 // Known returns the content, if it is present and known. Use it to decide what
 // exists; a property comes from [Compute], which keeps secrecy and dependencies.

@@ -59,7 +59,7 @@ func unmarshalObject(object *structpb.Struct, fetch Fetcher) Node {
 	case sig.Secret:
 		return unmarshalValue(fields["value"], fetch).With(Marks{Secret: true})
 	case sig.OutputValue:
-		marks := Marks{Unknown: fields["value"] == nil, Secret: fields["secret"].GetBoolValue()}
+		marks := Marks{Output: true, Unknown: fields["value"] == nil, Secret: fields["secret"].GetBoolValue()}
 		for _, urn := range fields["dependencies"].GetListValue().GetValues() {
 			marks.Deps = append(marks.Deps, urn.GetStringValue())
 		}

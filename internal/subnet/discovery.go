@@ -118,6 +118,17 @@ func candidates(subnets []Subnet, clusterName string, scheme Scheme) []Subnet {
 	})
 }
 
+// Tagged returns the subnets as they are once tags, by subnet id, are added.
+func Tagged(subnets []Subnet, tags map[string]map[string]string) []Subnet {
+	after := slices.Clone(subnets)
+	for i, s := range after {
+		after[i].Tags = map[string]string{}
+		maps.Copy(after[i].Tags, tags[s.ID])
+		maps.Copy(after[i].Tags, s.Tags)
+	}
+	return after
+}
+
 // Loss is a subnet that a neighbouring cluster's load balancers would no longer get.
 type Loss struct {
 	Cluster, SubnetID string
@@ -128,12 +139,7 @@ type Loss struct {
 // once tags, by subnet id, are added. That happens in two ways: a subnet's first cluster
 // tag closes it to other clusters, and a VPC's first role tag ends selection by routes.
 func Hidden(subnets []Subnet, tags map[string]map[string]string, neighbours []string) []Loss {
-	after := slices.Clone(subnets)
-	for i, s := range after {
-		after[i].Tags = map[string]string{}
-		maps.Copy(after[i].Tags, tags[s.ID])
-		maps.Copy(after[i].Tags, s.Tags)
-	}
+	after := Tagged(subnets, tags)
 	var losses []Loss
 	for _, cluster := range slices.Compact(slices.Sorted(slices.Values(neighbours))) {
 		for _, scheme := range []Scheme{InternetFacing, Internal} {

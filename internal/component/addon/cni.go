@@ -176,9 +176,12 @@ func (o VpcCniOptions) configuration(c core.Cluster) prop.Value[map[string]any] 
 	)
 }
 
+// FormerCNIToken is the type that a VpcCniAddon has in old stacks.
+const FormerCNIToken = "eks:index:VpcCni"
+
 // InstallCNI makes the children of a VpcCniAddon.
-func InstallCNI(s *scope.Scope, c core.Cluster, o VpcCniOptions, spec Spec) Outputs {
-	addon := Install(s, s.Name, c, spec)
+func InstallCNI(s *scope.Scope, c core.Cluster, o VpcCniOptions, spec Spec, options ...scope.Option) Outputs {
+	addon := Install(s, s.Name, c, spec, options...)
 	if o.Privileged.Peek() {
 		container := prop.Object{"name": "aws-node", "securityContext": prop.Object{"privileged": true}}
 		kube.Register(s, kube.DaemonSetPatchToken, s.Name, prop.Object{

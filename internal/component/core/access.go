@@ -114,7 +114,8 @@ type sharedEntryKey struct {
 
 // AdmitNodes makes sure that nodes with a role, which others may share, can join. The
 // entry is named after the role and is the cluster's child, so its URN is the same
-// whichever component asks first. One that EKS or anyone else has made is adopted.
+// whichever component asks first. One that EKS or anyone else has made is adopted. It is
+// never deleted, since nodes that the program does not know of may have the same role.
 func AdmitNodes(s *scope.Scope, c Cluster, roleName, roleARN prop.Value[string], kind AccessEntryType) prop.Resource {
 	return prop.Resource{Value: prop.Then(roleName, func(role string) prop.Value[prop.Ref] {
 		if c.hasEntryFor(role) || c.Cluster.Ref() == nil {
@@ -122,15 +123,21 @@ func AdmitNodes(s *scope.Scope, c Cluster, roleName, roleARN prop.Value[string],
 		}
 		return scope.Once(s, sharedEntryKey{c.Cluster.Ref().URN, role}, func() prop.Resource {
 			owner := s.Under(c.Component)
-			existing := prop.Derive(func(r *prop.Reader) string {
-				if aws.Optional(aws.AccessEntryType(s, c.Cluster.ID(), roleARN)).Get(r) != string(kind) {
-					return ""
-				}
-				return c.Cluster.ID().Get(r) + ":" + roleARN.Get(r)
-			})
-			return NewAccessEntry(owner, owner.Self().Ref().URN.Name()+"-nodes-"+role, c, NodeEntry(s, roleARN, kind), scope.Adopt(existing))
+			existing := ExistingEntry(s, c, roleARN, kind)
+			return NewAccessEntry(owner, owner.Self().Ref().URN.Name()+"-nodes-"+role, c, NodeEntry(s, roleARN, kind),
+				scope.Adopt(existing), scope.RetainOnDelete())
 		}).Value
 	})}
+}
+
+// ExistingEntry returns the id by which to adopt a role's entry, if it has one of a kind.
+func ExistingEntry(s *scope.Scope, c Cluster, roleARN prop.Value[string], kind AccessEntryType) prop.Value[string] {
+	return prop.Derive(func(r *prop.Reader) string {
+		if aws.Optional(aws.AccessEntryType(s, c.Cluster.ID(), roleARN)).Get(r) != string(kind) {
+			return ""
+		}
+		return c.Cluster.ID().Get(r) + ":" + roleARN.Get(r)
+	})
 }
 
 // hasEntryFor reports whether the cluster makes an entry for a role. While ARNs are

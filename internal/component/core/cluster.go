@@ -116,7 +116,8 @@ type Outputs struct {
 	// KubeconfigJSON is the same kubeconfig as text.
 	KubeconfigJSON prop.Value[string] `pulumi:"kubeconfigJson,expected"`
 	// ClusterIdentifier changes only when the cluster is replaced. Give it to a Kubernetes
-	// provider of your own, and a later change to the kubeconfig replaces nothing.
+	// provider of your own, and a later change to the kubeconfig replaces nothing. A
+	// Cluster has it only with `identifyCluster`, which is the default in edition 2026.
 	ClusterIdentifier prop.Value[string] `pulumi:"clusterIdentifier"`
 
 	// OIDCIssuer is the cluster's OIDC issuer without its scheme, as IAM conditions name it.

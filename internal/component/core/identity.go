@@ -1,6 +1,8 @@
 package core
 
 import (
+	"strings"
+
 	"github.com/slipway-eks/slipway/internal/aws"
 	"github.com/slipway-eks/slipway/internal/partition"
 	"github.com/slipway-eks/slipway/internal/policy"
@@ -60,6 +62,29 @@ type PresetScope struct {
 	HostedZoneARNs prop.Value[[]string] `pulumi:"hostedZoneArns,trim"`
 	// KMSKeyARNs are your own keys with which the EBS CSI driver may encrypt volumes.
 	KMSKeyARNs prop.Value[[]string] `pulumi:"kmsKeyArns,trim"`
+}
+
+// CheckARNs records each entry that IAM would take and never match.
+func (p PresetScope) CheckARNs(s *scope.Scope) {
+	if p.HostedZoneARNs.Given() && !prop.NonEmpty(p.HostedZoneARNs).Given() {
+		s.Problems.Add(p.HostedZoneARNs, "is empty; list the zones, or remove it to allow all of them")
+	}
+	for _, zone := range prop.Items(p.HostedZoneARNs) {
+		CheckARN(s, zone, "a hosted zone", "arn:aws:route53:::hostedzone/Z0123456789")
+	}
+	for _, key := range prop.Items(p.KMSKeyARNs) {
+		CheckARN(s, key, "a KMS key", "arn:aws:kms:us-west-2:111122223333:key/1234abcd-12ab-34cd-56ef-1234567890ab")
+	}
+}
+
+// CheckARN records a problem unless a value has the service and the resource type of an example.
+func CheckARN(s *scope.Scope, value prop.Value[string], of, example string) {
+	text, known := value.Known()
+	arn, model := aws.ParseARN(text), aws.ParseARN(example)
+	kind, _, _ := strings.Cut(model.Resource, "/")
+	if known && (arn.Service != model.Service || !strings.HasPrefix(arn.Resource, kind+"/")) {
+		s.Problems.Add(value, "%s is not the ARN of %s; give one such as %s", value, of, example)
+	}
 }
 
 // Grant adds the permissions of a well-known workload in a cluster.

@@ -43,7 +43,7 @@ func (c Cluster) WorkloadProvider(s *scope.Scope) kube.Provider {
 		// The name <name>-provider belongs to the Node.js SDK's cluster.provider.
 		return NewProvider(s.Under(s.Component(component.URN)), component.URN.Name()+"-kubernetes", prop.Object{
 			"kubeconfig":        data.Provider.Text("kubeconfig").Else(own.KubeconfigJSON), // An ExistingCluster has no provider of its own.
-			"clusterIdentifier": own.ClusterIdentifier,
+			"clusterIdentifier": data.Endpoint,
 		}, known && !public)
 	})
 }

@@ -54,7 +54,7 @@ type ManagedArgs struct {
 	KubeletExtraArgs prop.Value[string] `pulumi:"kubeletExtraArgs,plain"`
 	// BootstrapExtraArgs are further arguments for the bootstrap script of AL2 or Windows.
 	BootstrapExtraArgs prop.Value[string] `pulumi:"bootstrapExtraArgs,plain"`
-	// UserData is the whole user data, in base64, which must then join the node to the cluster.
+	// UserData is the whole user data, as text, which must then join the node to the cluster.
 	UserData prop.Value[string] `pulumi:"userData"`
 	// IMDSv2 makes the metadata service refuse requests without a token, as edition 2026 does by default.
 	IMDSv2 prop.Value[bool] `pulumi:"enableIMDSv2,plain"`

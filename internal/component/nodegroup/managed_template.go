@@ -23,9 +23,6 @@ func (g *managed) templateFor(s *scope.Scope, placementGroup prop.Value[string])
 		imageID = g.imageID(s)
 	}
 	inputs := g.template(s, imageID, g.userData(s, !g.ownsImage, signal{}))
-	if g.args.UserData.IsSet() {
-		inputs["userData"] = g.args.UserData // It is in base64 already.
-	}
 
 	// A template that names any security group loses the one that EKS would attach.
 	extra := prop.NonEmpty(prop.Concat(g.extraSecurityGroups(), prop.List(g.remoteAccessGroup(s))))

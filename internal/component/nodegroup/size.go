@@ -16,8 +16,9 @@ type size struct {
 // size that is ignored may be long out of date in a running stack, and so moves nothing.
 func (given size) withDefaults(desiredCounts bool) size {
 	desired := given.Desired.If(desiredCounts)
-	fit := func(number int, floor, ceiling []prop.Value[int]) prop.Value[int] {
+	fit := func(usual int, floor, ceiling []prop.Value[int]) prop.Value[int] {
 		return prop.Derive(func(r *prop.Reader) int {
+			number := usual
 			for _, value := range floor {
 				number = max(number, value.Get(r))
 			}
