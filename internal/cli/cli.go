@@ -75,6 +75,7 @@ Pulumi runs this same program as its eks plugin. Start with 'slipway install'.`,
 		newStatus(),
 		newKubeconfig(),
 		newToken(),
+		newRules(),
 		newSchema(p.Schema),
 		newVersion(),
 	)
