@@ -40,6 +40,13 @@ var lookups = map[string]func(*AWS, Value) (any, error){
 	"getAccessEntry":           existing(aws.AccessEntryToken, "clusterName", "principalArn"),
 	"getGroup":                 existing(aws.AutoScalingGroupToken, "name"),
 	"getOpenIdConnectProvider": (*AWS).getOpenIDConnectProvider,
+	"getClusterVersions":       (*AWS).getClusterVersions,
+	"getRolePolicyAttachments": (*AWS).getRolePolicyAttachments,
+	"getRolePolicies":          (*AWS).getRolePolicies,
+	"getLaunchTemplate":        (*AWS).getLaunchTemplate,
+	"getKey":                   (*AWS).getKey,
+	"getVpcEndpoint":           func(*AWS, Value) (any, error) { return nil, noMatch("EC2 VPC Endpoint") },
+	"getSecurityGroupRules":    func(*AWS, Value) (any, error) { return prop.Object{"ids": []string{}}, nil },
 }
 
 func (a *AWS) lookUp(function string, args Value) (answer prop.Node, served bool, err error) {
@@ -90,6 +97,7 @@ var plurals = map[string]string{
 	"kubernetesNetworkConfig": "kubernetesNetworkConfigs", "remoteNetworkConfig": "remoteNetworkConfigs",
 	"storageConfig": "storageConfigs", "upgradePolicy": "upgradePolicies", "zonalShiftConfig": "zonalShiftConfigs",
 	"scalingConfig": "scalingConfigs", "launchTemplate": "launchTemplates", "remoteAccess": "remoteAccesses",
+	"iamInstanceProfile": "iamInstanceProfiles", "instanceMarketOptions": "instanceMarketOptions", "hibernationOptions": "hibernationOptions",
 }
 
 func (a *AWS) getCluster(args Value) (any, error) { return existing(aws.ClusterToken, "name")(a, args) }

@@ -78,6 +78,10 @@ func (a *AWS) zoneID(zone string) string {
 // passes reports whether something with these attributes passes all of a look-up's filters.
 func passes(args Value, attributes map[string]string) bool {
 	return !slices.ContainsFunc(args.At("filters").Items(), func(filter Value) bool {
+		if filter.At("name").Text() == "tag-key" {
+			_, has := attributes["tag:"+filter.At("values.0").Text()]
+			return !has
+		}
 		return !slices.Contains(filter.At("values").Texts(), attributes[filter.At("name").Text()])
 	})
 }

@@ -126,6 +126,8 @@ func principalHasOneEntry(r report, a *Access) {
 		case identity == "":
 		case isRepeated:
 			r.add(e.Principal.Origin, "%s is also %s, and EKS takes one entry for each principal; merge the two", e.Principal, other)
+		case taken >= 0 && a.Taken[taken].MayBeOwn:
+			r.as(Warning).add(e.Principal.Origin, "%s %s", e.Principal, a.Taken[taken].Why)
 		case taken >= 0:
 			// The program's entry may be the older of the two, or have been imported.
 			r.waived(IfExists, true).add(e.Principal.Origin, "%s %s", e.Principal, a.Taken[taken].Why)

@@ -28,13 +28,15 @@ var addonRules = []Rule{{
 }, {
 	Number: 69, Name: "pod-identity-available", Level: Error, Waivers: InLegacy | IfExists,
 	Summary: "Pod Identity is used for pods on Fargate or Windows, or without its agent.",
-	Detail:  "The agent runs only on Linux EC2 nodes, so use IRSA for other pods. A cluster that is not known to have the add-on `eks-pod-identity-agent` is a warning.",
-	checks:  on(podIdentityAvailable),
+	Detail: "The agent runs only on Linux EC2 nodes, so use IRSA for other pods. " +
+		"It is a warning if the pods may have other nodes to run on, or if the cluster lacks the add-on `eks-pod-identity-agent`.",
+	checks: on(podIdentityAvailable),
 }, {
-	Number: 70, Name: "identity-complete", Level: Error, Waivers: InLegacy,
-	Summary: "IRSA is used without an OIDC provider, or a session policy with session tags.",
-	Detail:  "IRSA needs the cluster's `createOidcProvider`. EKS takes a policy on a Pod Identity association only with `disableSessionTags`.",
-	checks:  on(identityComplete),
+	Number: 70, Name: "irsa-has-provider", Level: Warning,
+	Summary: "An add-on is given a role by IRSA, and the cluster has no IAM OIDC provider.",
+	Detail:  "Its pods then get no credentials. Set the cluster's `createOidcProvider`, or use Pod Identity.",
+	Limits:  "This is for a `serviceAccountRoleArn` from outside the program. A role that Slipway makes for IRSA is always refused without a provider.",
+	checks:  on(irsaHasProvider),
 }, {
 	Number: 71, Name: "pods-can-get-credentials", Level: Warning,
 	Summary: "An add-on relies on the node's role, which a metadata hop limit of 1 keeps from pods.",
@@ -92,11 +94,12 @@ func addonHasNodes(r report, a *Addon) {
 	if !a.NeedsNodes || why == "" || r.Exists {
 		return
 	}
-	remedy := "give this Addon dependsOn a node group"
 	if capacity.InCluster {
-		remedy = "turn it off here, and install it with an Addon that has dependsOn a node group"
+		r.add(a.Name.Origin, "%s would wait 20 minutes for its pods to run, and fail, because %s; "+
+			"turn it off here, and install it with an Addon that has dependsOn a node group", a.Name, why)
+		return
 	}
-	r.add(a.Name.Origin, "%s would wait 20 minutes for its pods to run, and fail, because %s; %s", a.Name, why, remedy)
+	r.add(a.Name.Origin, "%s fails unless its pods run within 20 minutes, and %s; give this Addon dependsOn a node group", a.Name, why)
 }
 
 var releaseNumber = regexp.MustCompile(`^v?(\d+)\.(\d+)\.(\d+)([-+].+)?$`)
@@ -130,29 +133,32 @@ func addonVersionOffered(r report, a *Addon) {
 }
 
 func podIdentityAvailable(r report, i *Identity) {
-	const remedy = "where Pod Identity does not work; use IRSA"
+	const remedy = "where Pod Identity does not work; set identityType to irsa"
 	c := i.Capacity
 	// Labels leave the other pods of the namespace on nodes.
 	takesAll := func(s Selector) bool {
 		return s.covers(i.Namespace.Value) && s.Labels.State != Unknown && len(s.Labels.Items) == 0
 	}
-	switch {
+	switch onFargate := slices.ContainsFunc(c.Selectors, takesAll); {
 	case i.IRSA:
-	case slices.ContainsFunc(c.Selectors, takesAll):
+	case onFargate && c.Nodes.Absent() && !c.Elsewhere:
 		r.add(i.Origin, "the pods in %s run on Fargate, "+remedy, i.Namespace)
+	case onFargate:
+		r.as(Warning).add(i.Origin, "the pods in %s run on Fargate, "+remedy+", unless they are a DaemonSet's", i.Namespace)
 	case c.Windows && !c.Elsewhere:
 		r.as(Warning).add(i.Origin, "the default nodes run Windows, "+remedy+", unless these pods run on Linux nodes")
 	case i.NoAgent:
-		r.as(Warning).add(i.Origin, "Pod Identity needs the add-on eks-pod-identity-agent, which the cluster lacks; add it to the cluster's addons, or depend on its Addon")
+		cure := "add eks-pod-identity-agent to the Cluster's addons"
+		if i.ForeignCluster {
+			cure = "make an Addon of eks-pod-identity-agent and name it in dependsOn"
+		}
+		r.as(Warning).add(i.Origin, "pods get no credentials by Pod Identity until the cluster has its agent; %s, or set identityType to irsa", cure)
 	}
 }
 
-func identityComplete(r report, i *Identity) {
+func irsaHasProvider(r report, i *Identity) {
 	if i.IRSA && i.NoOIDCProvider {
-		r.add(i.Origin, "IRSA needs an IAM OIDC provider, which the cluster lacks; set its createOidcProvider, or use Pod Identity")
-	}
-	if !i.IRSA && i.SessionPolicy.Known() && isOff(i.DisableSessionTags) {
-		r.add(i.SessionPolicy.Origin, "is taken by EKS only when session tags are off; set disableSessionTags to true")
+		r.add(i.Origin, "is assumed by IRSA, which needs an IAM OIDC provider, and the cluster has none; set its createOidcProvider, or use podIdentityAssociations")
 	}
 }
 

@@ -67,7 +67,7 @@ func ipv6WithoutCustomNetworking(r report, a *Addon) {
 
 func ipv6CNIPermitted(r report, g *NodeGroup) {
 	broad := slices.Contains(g.Role.Policies, "AdministratorAccess") || slices.Contains(g.Role.Policies, "AmazonEC2FullAccess")
-	if g.Cluster.IPv6 && !g.Cluster.CNIHasRole && slices.Contains(g.Role.Policies, "AmazonEKS_CNI_Policy") && !broad {
+	if g.Cluster.IPv6 && g.Cluster.CNIUsesNodeRole && slices.Contains(g.Role.Policies, "AmazonEKS_CNI_Policy") && !broad {
 		r.add(g.Role.Origin, "the role has only AmazonEKS_CNI_Policy, which is for IPv4, so pods get no address; allow it ec2:AssignIpv6Addresses, or give the CNI a role")
 	}
 }

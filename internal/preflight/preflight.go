@@ -8,6 +8,7 @@ package preflight
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -25,7 +26,7 @@ const (
 // Context is what decides how much a mistake costs.
 type Context struct {
 	Mode Mode
-	// Ignored names the rules to skip.
+	// Ignored names the rules to skip, in any letter case.
 	Ignored []string
 	// Legacy is true in the edition in which a stack that works must never start failing.
 	Legacy bool
@@ -39,7 +40,9 @@ type Context struct {
 
 // Runs reports whether any of the named rules will run, and so whether to look up its facts.
 func (c Context) Runs(names ...string) bool {
-	return c.Mode != Off && slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(c.Ignored, name) })
+	return c.Mode != Off && slices.ContainsFunc(names, func(name string) bool {
+		return !slices.ContainsFunc(c.Ignored, func(ignored string) bool { return strings.EqualFold(ignored, name) })
+	})
 }
 
 // A Finding is one mistake. Its level is [Error] or [Warning].
@@ -104,9 +107,7 @@ func (r report) add(at Origin, format string, args ...any) {
 		level = Warning
 	}
 	finding := Finding{Rule: r.rule, Level: level, Path: at.Path, Message: fmt.Sprintf(format, args...)}
-	if !slices.Contains(*r.findings, finding) {
-		*r.findings = append(*r.findings, finding)
-	}
+	*r.findings = append(*r.findings, finding)
 }
 
 func (r report) excuses(at Origin) bool {

@@ -147,6 +147,8 @@ type Taken struct {
 	ARN string
 	// Why reads on from the ARN, and ends with the remedy.
 	Why string
+	// MayBeOwn says that the entry may be the program's own, left by an update that failed.
+	MayBeOwn bool
 }
 
 // An Entry is an access entry.
@@ -200,6 +202,8 @@ type NodeGroup struct {
 	SSHSources                      List[Text]
 
 	Subnets List[Subnet]
+	// InheritsSubnets says that they are the cluster's, which has been judged for them.
+	InheritsSubnets bool
 	// MissingEndpoints lists the services that nodes need and for which the VPC has no endpoint.
 	MissingEndpoints []string
 	// Firewall is what security groups of the program's own let in.
@@ -222,8 +226,9 @@ type Host struct {
 	Version, VPCID string
 	IPv6           bool
 	// NoCNI says that nothing is known to install a CNI before the nodes.
-	NoCNI                               bool
-	CNIHasRole                          bool
+	NoCNI bool
+	// CNIUsesNodeRole says that the VPC CNI is known to have no role of its own.
+	CNIUsesNodeRole                     bool
 	PrefixDelegation, PodSecurityGroups bool
 }
 
@@ -347,8 +352,8 @@ type Identity struct {
 	Capacity  Capacity
 	// NoAgent and NoOIDCProvider say what the cluster is known to lack.
 	NoAgent, NoOIDCProvider bool
-	SessionPolicy           Text
-	DisableSessionTags      Flag
+	// ForeignCluster says that the program cannot change the cluster's inputs.
+	ForeignCluster bool
 }
 
 // Karpenter is an installation of Karpenter's controller.

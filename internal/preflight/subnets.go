@@ -156,7 +156,7 @@ func clusterSubnetsDualStack(r report, c *Cluster) {
 func nodeSubnetsDualStack(r report, g *NodeGroup) {
 	for _, s := range g.Subnets.Items {
 		switch {
-		case !g.Cluster.IPv6 || !s.Described:
+		case !g.Cluster.IPv6 || !s.Described || !s.HasIPv6 && g.InheritsSubnets:
 		case !s.HasIPv6:
 			r.add(s.ID.Origin, noIPv6Range, s)
 		case !s.AssignsIPv6:
@@ -214,7 +214,9 @@ func nodeSubnetsExist(r report, g *NodeGroup) {
 	if g.Managed {
 		vpcID = g.Cluster.VPCID
 	}
-	subnetsExist(r, g.Subnets, vpcID)
+	if !g.InheritsSubnets {
+		subnetsExist(r, g.Subnets, vpcID)
+	}
 }
 
 func fargateSubnetsExist(r report, f *Fargate) {

@@ -73,6 +73,17 @@ func (p *Problems) Record(problem Problem) {
 	p.list = append(p.list, problem)
 }
 
+// Cover reports whether a problem of some severity has been recorded at a path, or at
+// that of an input which holds it.
+func (p *Problems) Cover(path string, severity Severity) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.ContainsFunc(p.list, func(problem Problem) bool {
+		rest, within := strings.CutPrefix(path, problem.Path)
+		return problem.Severity == severity && problem.Path != "" && within && (rest == "" || rest[0] == '.' || rest[0] == '[')
+	})
+}
+
 // Take removes and returns the problems so far, by path and each once.
 func (p *Problems) Take() []Problem {
 	p.mu.Lock()

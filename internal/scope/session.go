@@ -35,6 +35,12 @@ type Session struct {
 // Once returns the result of the first call in the session with the same key.
 func Once[T any](s *Scope, key any, compute func() T) T { return once(s.session, key, compute) }
 
+// OncePer is [Once] for what depends on the component's provider for a package.
+func OncePer[T any](s *Scope, pkg string, key any, compute func() T) T {
+	type keyPerProvider struct{ provider, key any }
+	return Once(s, keyPerProvider{s.providers[pkg].Node().V, key}, compute)
+}
+
 func once[T any](session *Session, key any, compute func() T) T {
 	entry, ok := session.memo.Load(key)
 	if !ok {

@@ -3,10 +3,7 @@
 package identity
 
 import (
-	"slices"
-
 	"github.com/slipway-eks/slipway/internal/aws"
-	"github.com/slipway-eks/slipway/internal/component/addon"
 	"github.com/slipway-eks/slipway/internal/component/core"
 	"github.com/slipway-eks/slipway/internal/prop"
 	"github.com/slipway-eks/slipway/internal/scope"
@@ -41,6 +38,7 @@ func (b Binding) Check(s *scope.Scope, c core.Cluster) {
 }
 
 func (b Binding) checkOIDCProvider(s *scope.Scope, c core.Cluster) {
+	core.CheckARN(s, b.OIDCProviderARN.IfSet(), "an IAM OIDC provider", "arn:aws:iam::111122223333:oidc-provider/oidc.eks.us-west-2.amazonaws.com/id/1234")
 	if b.OIDCProviderARN.IsSet() || c.OIDCProviderARN().Given() {
 		return
 	}
@@ -49,32 +47,6 @@ func (b Binding) checkOIDCProvider(s *scope.Scope, c core.Cluster) {
 		remedy = "give its ARN in oidcProviderArn, after making an aws.iam.OpenIdConnectProvider for the cluster's oidcProviderUrl if there is none"
 	}
 	s.Problems.Add(b.IdentityType, "is irsa, but no IAM OIDC provider is known for the cluster; %s", remedy)
-}
-
-// LacksAgent reports whether the cluster is known not to have the Pod Identity agent as
-// an add-on, and the component waits for none.
-func LacksAgent(s *scope.Scope, c core.Cluster) bool {
-	autoMode, known := c.IsAutoMode()
-	if autoMode || !known || c.HasAddon(addon.PodIdentityAgent) || slices.ContainsFunc(s.Dependencies(), func(urn string) bool {
-		return addonName(s, prop.URN(urn)) == addon.PodIdentityAgent
-	}) {
-		return false
-	}
-	if c.Cluster.ID().IsUnknown() {
-		return true
-	}
-	return aws.IsNotFound(aws.InstalledAddonVersion(s, c.Cluster.ID(), prop.Of(addon.PodIdentityAgent)).Node().Err)
-}
-
-// addonName returns the add-on that a resource installs, if any.
-func addonName(s *scope.Scope, urn prop.URN) string {
-	switch urn.Type() {
-	case aws.AddonToken:
-		return s.Component(urn).Text("addonName").Peek()
-	case "eks:index:Addon":
-		return prop.Outputs[addon.Outputs](s.Component(urn)).Fields().Addon.Text("addonName").Peek()
-	}
-	return ""
 }
 
 // An Identity is a service account's role.
