@@ -2,9 +2,12 @@ package awsauth
 
 import (
 	"os"
+	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
+	"go.yaml.in/yaml/v3"
 )
 
 const role = "arn:aws:iam::123456789012:role/"
@@ -58,4 +61,26 @@ func TestWithoutPathChangesOnlyRoles(t *testing.T) {
 			t.Errorf("%q: got %q", arn, got)
 		}
 	}
+}
+
+func FuzzMappingsReadBack(f *testing.F) {
+	for _, seed := range []string{"", "system:node:{{SessionName}}", "yes", "1e3", " a: b #c ", "- x\n- rolearn: y", "\r\n\t\u0085\u2028", strings.Repeat("fold ", 30)} {
+		f.Add(role+seed, seed, seed)
+	}
+	f.Fuzz(func(t *testing.T, arn, username, group string) {
+		if !utf8.ValidString(arn) || !utf8.ValidString(username) || !utf8.ValidString(group) {
+			t.Skip("the protocol carries only UTF-8")
+		}
+		text := Roles([]Mapping{{arn, username, []string{group}}})
+		var got []map[string]any
+		if err := yaml.Unmarshal([]byte(text), &got); err != nil {
+			t.Fatalf("%v in:\n%s", err, text)
+		}
+		if diff := cmp.Diff([]map[string]any{{"rolearn": arn, "username": username, "groups": []any{group}}}, got); diff != "" {
+			t.Errorf("%s in:\n%s", diff, text)
+		}
+		if once := WithoutPath(arn); WithoutPath(once) != once {
+			t.Errorf("%q still has a path", once)
+		}
+	})
 }

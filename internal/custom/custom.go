@@ -3,7 +3,11 @@
 // a value from one run to the next.
 package custom
 
-import "github.com/slipway-eks/slipway/internal/prop"
+import (
+	"reflect"
+
+	"github.com/slipway-eks/slipway/internal/prop"
+)
 
 // A Resource decides its inputs and outputs from plain data.
 type Resource interface {
@@ -24,7 +28,7 @@ var ByToken = map[string]Resource{
 // changed lists those of the named properties that differ or may differ.
 func changed(olds, news prop.Node, names ...string) (differing []string) {
 	for _, name := range names {
-		if news.Field(name).Unknown || news.Field(name).V != olds.Field(name).V {
+		if news.Field(name).Unknown || !reflect.DeepEqual(news.Field(name).Plain(), olds.Field(name).Plain()) {
 			differing = append(differing, name)
 		}
 	}

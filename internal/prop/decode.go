@@ -114,6 +114,11 @@ func lostItsZero(version string) bool {
 	return len(version) == len("1.3") && version >= "1.0" && version <= "1.9"
 }
 
+// TrimSpace removes the space around a text, and the byte order mark of a file that held it.
+func TrimSpace(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' })
+}
+
 func (d decoder) conformText(t reflect.Type, f Field, n Node, path string) Node {
 	text := n.V.(string)
 	spellings := strings.Fields(f.Tag.Get("oneof"))
@@ -125,7 +130,7 @@ func (d decoder) conformText(t reflect.Type, f Field, n Node, path string) Node 
 		}
 	}
 	if f.Has(Trim) || f.Has(Version) || len(spellings) > 0 {
-		text = strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' })
+		text = TrimSpace(text)
 	}
 	if f.Has(Version) {
 		if strings.HasPrefix(text, "v1.") || strings.HasPrefix(text, "V1.") {

@@ -44,6 +44,7 @@ func Define[A, O any](token string, build func(*Scope, A) (O, error)) Definition
 
 // A call is what Construct and Call requests have in common.
 type call interface {
+	GetProject() string
 	GetDryRun() bool
 	GetConfig() map[string]string
 	GetConfigSecretKeys() []string
@@ -60,14 +61,24 @@ func (session *Session) newScope(request call, inputs *structpb.Struct, dependen
 			object.V.(map[string]prop.Node)[name] = input.With(prop.DependsOn(dependencies(name)))
 		}
 	}
-	return &Scope{children: new(sync.WaitGroup), job: &job{
-		session: session, preview: request.GetDryRun(), inputs: object,
-		config: request.GetConfig(), secretConfig: request.GetConfigSecretKeys(), shownWarnings: map[string]bool{},
-	}}, nil
+	j := &job{
+		session: session, project: request.GetProject(), preview: request.GetDryRun(),
+		config: request.GetConfig(), secretConfig: request.GetConfigSecretKeys(), shownWarnings: map[string]bool{}, secrets: map[string]bool{},
+	}
+	j.inputs = j.hide(object)
+	return &Scope{children: new(sync.WaitGroup), job: j}, nil
+}
+
+// survive turns a panic into an error, so that one resource cannot end the plugin for all.
+func survive(err *error) {
+	if cause := recover(); cause != nil {
+		*err = prop.Bug(cause)
+	}
 }
 
 // Construct makes a component and all its children.
-func (session *Session) Construct(d Definition, request *rpc.ConstructRequest) (*rpc.ConstructResponse, error) {
+func (session *Session) Construct(d Definition, request *rpc.ConstructRequest) (_ *rpc.ConstructResponse, err error) {
+	defer survive(&err)
 	s, err := session.newScope(request, request.GetInputs(), func(name string) []string {
 		return request.GetInputDependencies()[name].GetUrns()
 	})
@@ -103,7 +114,8 @@ func (session *Session) Construct(d Definition, request *rpc.ConstructRequest) (
 }
 
 // Call runs a method. What it registers is a child of the component it is called on.
-func (session *Session) Call(d Definition, request *rpc.CallRequest) (*rpc.CallResponse, error) {
+func (session *Session) Call(d Definition, request *rpc.CallRequest) (_ *rpc.CallResponse, err error) {
+	defer survive(&err)
 	s, err := session.newScope(request, request.GetArgs(), func(name string) []string {
 		return request.GetArgDependencies()[name].GetUrns()
 	})

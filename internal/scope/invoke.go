@@ -34,14 +34,14 @@ type invokeKey struct{ provider, token, args string }
 // result is first needed; see [Prefetch].
 func Invoke[T any](s *Scope, token string, args prop.Object) prop.Value[T] {
 	return prop.Lazy[T](func() prop.Node {
-		arguments, provider := prop.Encode(args), s.providerFor(token).Node()
+		arguments, provider := s.hide(prop.Encode(args)), s.providerFor(token).Node()
 		marks := arguments.AllMarks().Join(prop.Marks{Unknown: provider.Unknown, Err: provider.Err})
 		if marks.Unknown {
 			return prop.Node{Marks: marks}
 		}
 		reference, _ := provider.V.(string)
 		key := invokeKey{reference, token, jsfmt.JSON(arguments.Plain())}
-		return Once(s, key, func() prop.Node { return s.session.invoke(reference, token, arguments) }).With(marks)
+		return Once(s, key, func() prop.Node { return s.invoke(reference, token, arguments) }).With(marks)
 	})
 }
 
@@ -52,7 +52,8 @@ func Prefetch(values ...prop.Any) {
 	}
 }
 
-func (session *Session) invoke(provider, token string, args prop.Node) prop.Node {
+func (j *job) invoke(provider, token string, args prop.Node) prop.Node {
+	session := j.session
 	ctx, cancel := context.WithTimeout(session.Context, lookupTimeout)
 	defer cancel()
 	response, err := session.Monitor.Invoke(ctx, &rpc.ResourceInvokeRequest{
@@ -68,8 +69,10 @@ func (session *Session) invoke(provider, token string, args prop.Node) prop.Node
 		failure.Reason = oneLine(engineError(err).Error())
 	case len(response.GetFailures()) > 0:
 		failure.Reason = oneLine(response.GetFailures()[0].GetReason())
-	case response.GetUnknown() || isUnconfigured(response):
+	case isUnconfigured(response) && j.preview:
 		return prop.Node{Marks: prop.Marks{Unknown: true}}
+	case isUnconfigured(response):
+		failure.Reason = "the AWS provider gave an empty answer; check its configuration, and run the update again"
 	default:
 		// The provider hides every SSM value, the public ones too. Slipway asks for no secret.
 		return prop.Unmarshal(response.GetReturn(), session.outputs).Public()
@@ -79,7 +82,7 @@ func (session *Session) invoke(provider, token string, args prop.Node) prop.Node
 
 // isUnconfigured recognises the empty answer of a provider whose settings are unknown.
 func isUnconfigured(response *rpc.ResourceInvokeResponse) bool {
-	return len(response.GetReturn().GetFields()) == 0
+	return response.GetUnknown() || len(response.GetReturn().GetFields()) == 0
 }
 
 // oneLine drops the layers that the engine and the bridge wrap around AWS's reason.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -20,13 +21,16 @@ func (s *Scope) RefuseStrays() { s.refuseStrays = true }
 // Check shows the warnings so far, and returns the errors as one. A component calls
 // it before it registers its first child.
 func (s *Scope) Check() error {
-	var refusals []string
+	var refusals, warnings []string
 	for _, problem := range s.Problems.Take() {
 		if problem.Severity == prop.Error || problem.Severity == prop.Stray && s.refuseStrays {
 			refusals = append(refusals, problem.String())
 		} else {
-			s.warn(problem.String())
+			warnings = append(warnings, problem.String())
 		}
+	}
+	for _, warning := range abridged(warnings) {
+		s.warn(warning)
 	}
 	switch len(refusals) {
 	case 0:
@@ -34,12 +38,15 @@ func (s *Scope) Check() error {
 	case 1:
 		return errors.New(refusals[0])
 	}
+	return fmt.Errorf("%d problems:\n  - %s", len(refusals), strings.Join(abridged(refusals), "\n  - "))
+}
+
+func abridged(messages []string) []string {
 	const mostShown = 50
-	count := len(refusals)
-	if count > mostShown {
-		refusals = append(refusals[:mostShown], fmt.Sprintf("and %d more", count-mostShown))
+	if len(messages) <= mostShown {
+		return messages
 	}
-	return fmt.Errorf("%d problems:\n  - %s", count, strings.Join(refusals, "\n  - "))
+	return append(messages[:mostShown:mostShown], fmt.Sprintf("and %d more", len(messages)-mostShown))
 }
 
 func (j *job) warn(message string) {
@@ -71,12 +78,13 @@ func (j *job) fail(err error) {
 // failure returns the job's errors as one: each once, in order, and without secrets.
 func (j *job) failure() error {
 	j.mu.Lock()
-	defer j.mu.Unlock()
-	if len(j.failures) == 0 {
+	failures := j.failures
+	j.mu.Unlock()
+	if len(failures) == 0 {
 		return nil
 	}
 	var messages []string
-	for _, err := range j.failures {
+	for _, err := range failures {
 		if !errors.Is(err, ErrStopped) {
 			messages = append(messages, j.redact(err.Error()))
 		}
@@ -88,21 +96,34 @@ func (j *job) failure() error {
 	return errors.New(strings.Join(slices.Compact(messages), "\n"))
 }
 
-// redact removes secret inputs from a message. Our own messages never show one, but
-// those of providers and libraries may quote what they were given.
-func (j *job) redact(message string) string {
+// hide has the secrets in a value removed from the job's messages, and returns the value.
+// Our own messages never show one, but providers and libraries may quote what they were given.
+func (j *job) hide(value prop.Node) prop.Node {
 	// Shorter texts are found in any sentence, and would only garble it.
 	const shortestSecret = 4
-	var secrets []string
-	j.inputs.Walk(func(n prop.Node) {
-		if text, ok := n.V.(string); ok && n.Secret && len(text) >= shortestSecret {
-			quoted := jsfmt.JSON(text)
-			secrets = append(secrets, text, quoted[1:len(quoted)-1])
+	value.Walk(func(n prop.Node) {
+		text, _ := n.V.(string)
+		if text = prop.TrimSpace(text); n.Secret && len(text) >= shortestSecret {
+			j.mu.Lock()
+			defer j.mu.Unlock()
+			j.secrets[text] = true
 		}
 	})
-	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	for _, secret := range secrets {
-		message = strings.ReplaceAll(message, secret, prop.Redacted)
+	return value
+}
+
+// redact removes the hidden secrets from a message, as they are and as they are quoted.
+func (j *job) redact(message string) string {
+	var spellings []string
+	j.mu.Lock()
+	for secret := range j.secrets {
+		inJSON, inGo := jsfmt.JSON(secret), strconv.Quote(secret)
+		spellings = append(spellings, secret, inJSON[1:len(inJSON)-1], inGo[1:len(inGo)-1])
+	}
+	j.mu.Unlock()
+	slices.SortFunc(spellings, func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(a, b)) })
+	for _, spelling := range slices.Compact(spellings) {
+		message = strings.ReplaceAll(message, spelling, prop.Redacted)
 	}
 	return strings.ToValidUTF8(message, "\uFFFD")
 }

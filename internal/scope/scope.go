@@ -3,6 +3,7 @@ package scope
 import (
 	"context"
 	"encoding/json"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -27,6 +28,7 @@ type job struct {
 	Problems prop.Problems
 
 	session       *Session
+	project       string
 	preview       bool
 	config        map[string]string
 	secretConfig  []string
@@ -37,6 +39,7 @@ type job struct {
 	mu            sync.Mutex
 	failures      []error
 	shownWarnings map[string]bool
+	secrets       map[string]bool
 }
 
 // Preview reports whether this is a preview, in which nothing may be changed.
@@ -58,7 +61,7 @@ func (s *Scope) Config(key string) prop.Value[string] {
 	if !ok {
 		return prop.Value[string]{}
 	}
-	return prop.FromNode[string](prop.Node{V: text, Marks: prop.Marks{Secret: slices.Contains(s.secretConfig, key)}}).At(key)
+	return prop.FromNode[string](s.hide(prop.Node{V: text, Marks: prop.Marks{Secret: slices.Contains(s.secretConfig, key)}})).At(key)
 }
 
 // settingPrefix begins the package's keys in the stack's configuration.
@@ -78,7 +81,12 @@ func Settings[T any](s *Scope) T {
 		entries[name] = value.With(prop.Marks{Secret: entries[name].Secret})
 	}
 	for name, value := range entries {
-		entries[name] = parseSetting(value)
+		// The keys of a project that is itself named eks have the same prefix.
+		if s.project+":" == settingPrefix && !slices.ContainsFunc(prop.FieldsOf(reflect.TypeFor[T]()), func(f prop.Field) bool { return f.Name == name }) {
+			delete(entries, name)
+		} else {
+			entries[name] = s.hide(parseSetting(value))
+		}
 	}
 	return prop.DecodeUnder[T](settingPrefix, prop.Node{V: entries}, &s.Problems)
 }
@@ -86,6 +94,7 @@ func Settings[T any](s *Scope) T {
 // parseSetting reads a list or an object, which configuration carries as JSON text.
 func parseSetting(n prop.Node) prop.Node {
 	text, _ := n.V.(string)
+	text = prop.TrimSpace(text)
 	var parsed any
 	if (strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")) && json.Unmarshal([]byte(text), &parsed) == nil {
 		return prop.Encode(parsed).With(n.Marks)
