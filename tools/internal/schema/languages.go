@@ -6,7 +6,8 @@ var languages = object{
 	"nodejs": object{
 		"packageName":          "@pulumi/eks",
 		"respectSchemaVersion": true,
-		"dependencies":         object{"@pulumi/aws": "^7.25.0", "@pulumi/kubernetes": "^4.19.0"},
+		// The generator would ask for a @pulumi/pulumi that no longer runs on Node.js 20.
+		"dependencies": object{"@pulumi/aws": "^7.25.0", "@pulumi/kubernetes": "^4.19.0", "@pulumi/pulumi": "^3.248.0"},
 	},
 	"python": object{
 		"respectSchemaVersion":         true,
