@@ -19,6 +19,17 @@ const (
 	rolePrefix = "arn:aws:iam::123456789012:role/"
 )
 
+// TestMain puts a proxy that refuses everything before all hosts but this one, so that a
+// call which misses the fake AWS goes no further.
+func TestMain(m *testing.M) {
+	proxy := httptest.NewServer(http.NotFoundHandler())
+	defer proxy.Close()
+	for name, value := range map[string]string{"HTTPS_PROXY": proxy.URL, "HTTP_PROXY": proxy.URL, "NO_PROXY": "localhost"} {
+		os.Setenv(name, value)
+	}
+	m.Run()
+}
+
 // machine is a user's computer: an empty home, an empty PATH, and AWS on loopback.
 type machine struct {
 	*testing.T

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"regexp"
 	"strings"
 	"time"
@@ -47,6 +48,9 @@ type Session struct {
 
 // Open finds credentials by the AWS SDK's chain. Its errors name the remedy.
 func Open(ctx context.Context, id Identity) (Session, error) {
+	if err := spreadEndpoint(); err != nil {
+		return Session{}, err
+	}
 	cfg, err := load(ctx, id)
 	if err != nil {
 		return Session{}, err
@@ -71,6 +75,20 @@ func Open(ctx context.Context, id Identity) (Session, error) {
 		return Session{}, fmt.Errorf("assuming %s: %w; check your credentials, and that STS can be reached", id.RoleARN, Cause(err))
 	}
 	return Session{cfg, credentials}, nil
+}
+
+// spreadEndpoint gives AWS_ENDPOINT_URL to the services of the credential chain by name.
+// The SDK makes their clients before it reads that variable, so they would call AWS itself.
+func spreadEndpoint() error {
+	const general = "AWS_ENDPOINT_URL"
+	for _, own := range []string{general + "_STS", general + "_SSO", general + "_SSO_OIDC"} {
+		if os.Getenv(general) != "" && os.Getenv(own) == "" {
+			if err := os.Setenv(own, os.Getenv(general)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func load(ctx context.Context, id Identity) (aws.Config, error) {
