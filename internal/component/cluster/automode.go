@@ -73,7 +73,7 @@ func (p *plan) checkAutoMode(s *scope.Scope) {
 	p.c.Ignored(s, p.args.BootstrapAddons.IfSet(), "has no effect, as Auto Mode brings its own networking and DNS; remove it")
 }
 
-// An autoRole is the role of Auto Mode's nodes. Both fields are absent if there is none.
+// An autoRole is the role of Auto Mode's nodes, which may be absent.
 type autoRole struct{ arn, name prop.Value[string] }
 
 func (p *plan) autoModeRole(s *scope.Scope) autoRole {
@@ -84,7 +84,9 @@ func (p *plan) autoModeRole(s *scope.Scope) autoRole {
 		})
 	}
 	given := p.args.AutoMode.Fields().Compute.Fields().NodeRoleARN.IfSet().If(p.c.Traits.AutoMode)
-	return autoRole{given.Else(made.Text("arn")), prop.Map(given, func(arn string) string { return aws.ParseARN(arn).Name() }).Else(made.Text("name"))}
+	// pulumi-eks names only a role that it made.
+	givenName := prop.Map(given, func(arn string) string { return aws.ParseARN(arn).Name() }).If(p.c.Defaults.Corrected)
+	return autoRole{given.Else(made.Text("arn")), givenName.Else(made.Text("name"))}
 }
 
 // autoModeBlocks returns the three inputs of the EKS cluster that Auto Mode has a part in.
