@@ -16,7 +16,7 @@ resources:
     properties:
       cluster: ${cluster}
       instanceTypes: [m7g.large]
-      scalingConfig: {minSize: 2, maxSize: 4}
+      scalingConfig: {minSize: 2, desiredSize: 2, maxSize: 4}
   kubernetes:
     type: pulumi:providers:kubernetes
     properties:
