@@ -25,46 +25,51 @@ type files = map[string][]byte
 
 var generators = map[string]func(pkg *schema.Package, extra files) (files, error){
 	"nodejs": func(pkg *schema.Package, extra files) (files, error) {
-		return nodejs.GeneratePackage(tool, pkg, extra, nil, false, nil)
+		return nodejsOverload.apply(nodejs.GeneratePackage(tool, pkg, extra, nil, false, nil))
 	},
 	"python": func(pkg *schema.Package, extra files) (files, error) {
-		return python.GeneratePackage(tool, pkg, extra, nil)
+		return pythonOverload.apply(python.GeneratePackage(tool, pkg, extra, nil))
 	},
 	"go": generateGo,
 }
 
+// A request is what the flags ask for.
+type request struct{ language, schemaFile, version, pluginURL, extraDir, outDir string }
+
 func main() {
-	language := flag.String("language", "", "nodejs, python or go")
-	schemaFile := flag.String("schema", "", "the schema's `file`")
-	version := flag.String("version", "", "the version of the SDK, and of the plugin that it asks for")
-	extra := flag.String("extra", "", "a `directory` of handwritten files to include")
-	out := flag.String("out", "", "the `directory` to write to")
+	var r request
+	flag.StringVar(&r.language, "language", "", "nodejs, python or go")
+	flag.StringVar(&r.schemaFile, "schema", "", "the schema's `file`")
+	flag.StringVar(&r.version, "version", "", "the version of the SDK, and of the plugin that it asks for")
+	flag.StringVar(&r.pluginURL, "plugin-url", "", "the `URL` from which Pulumi fetches that plugin if it is not installed")
+	flag.StringVar(&r.extraDir, "extra", "", "a `directory` of handwritten files to include")
+	flag.StringVar(&r.outDir, "out", "", "the `directory` to write to")
 	flag.Parse()
-	if err := run(*language, *schemaFile, *version, *extra, *out); err != nil {
+	if err := r.run(); err != nil {
 		fmt.Fprintln(os.Stderr, "codegen:", err)
 		os.Exit(1)
 	}
 }
 
-func run(language, schemaFile, version, extraDir, out string) error {
-	generate, ok := generators[language]
+func (r request) run() error {
+	generate, ok := generators[r.language]
 	if !ok {
-		return fmt.Errorf("there is no generator for %q", language)
+		return fmt.Errorf("there is no generator for %q", r.language)
 	}
-	pkg, err := bind(schemaFile, version)
+	pkg, err := r.bind()
 	if err != nil {
-		return fmt.Errorf("reading %s: %w", schemaFile, err)
+		return fmt.Errorf("reading %s: %w", r.schemaFile, err)
 	}
-	extra, err := read(extraDir)
+	extra, err := read(r.extraDir)
 	if err != nil {
 		return err
 	}
 	sdk, err := generate(pkg, extra)
 	if err != nil {
-		return fmt.Errorf("generating the SDK for %s: %w", language, err)
+		return fmt.Errorf("generating the SDK for %s: %w", r.language, err)
 	}
 	for name, content := range sdk {
-		path := filepath.Join(out, name)
+		path := filepath.Join(r.outDir, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o644)); err != nil {
 			return err
 		}
@@ -73,8 +78,8 @@ func run(language, schemaFile, version, extraDir, out string) error {
 }
 
 // bind also checks the schema against Pulumi's metaschema.
-func bind(schemaFile, version string) (*schema.Package, error) {
-	text, err := os.ReadFile(schemaFile)
+func (r request) bind() (*schema.Package, error) {
+	text, err := os.ReadFile(r.schemaFile)
 	if err != nil {
 		return nil, err
 	}
@@ -82,9 +87,7 @@ func bind(schemaFile, version string) (*schema.Package, error) {
 	if err := json.Unmarshal(text, &spec); err != nil {
 		return nil, err
 	}
-	spec.Version = version
-	// Without this, Pulumi would fetch pulumi-eks of the same version where Slipway is not installed.
-	spec.PluginDownloadURL = "github://api.github.com/slipway-eks/slipway"
+	spec.Version, spec.PluginDownloadURL = r.version, r.pluginURL
 	pkg, diagnostics, err := schema.BindSpec(spec, outlines{text}, schema.ValidationOptions{})
 	if err == nil && diagnostics.HasErrors() {
 		err = errors.Join(diagnostics.Errs()...)

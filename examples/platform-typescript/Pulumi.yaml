@@ -1,0 +1,3 @@
+name: platform
+runtime: nodejs
+description: A private cluster with Karpenter, storage, load balancers, an application's role and a team's access

@@ -1,0 +1,3 @@
+name: provider
+runtime: go
+description: Namespaces in a new cluster

@@ -1,0 +1,5 @@
+name: provider
+runtime:
+  name: python
+  options: {virtualenv: venv}
+description: Namespaces in a new cluster

@@ -1,0 +1,3 @@
+name: provider
+runtime: nodejs
+description: Namespaces in a new cluster
