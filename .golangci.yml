@@ -34,6 +34,7 @@ linters:
         nodegroup:
           files:
             - "**/internal/component/nodegroup/*.go"
+            - "!$test"
           deny:
             - pkg: github.com/slipway-eks/slipway/internal/component/cluster
               desc: cluster imports nodegroup, never the reverse

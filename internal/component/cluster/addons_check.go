@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"github.com/slipway-eks/slipway/internal/component/addon"
+	"github.com/slipway-eks/slipway/internal/component/core"
 	"github.com/slipway-eks/slipway/internal/prop"
 	"github.com/slipway-eks/slipway/internal/scope"
 )
@@ -30,6 +31,9 @@ func (p *plan) checkAddons(s *scope.Scope) {
 	}
 	switch options := prop.Cast[map[string]any](args.CoreDNS); {
 	case c.HasAddon(addon.CoreDNS):
+		if c.Traits.AutoMode && !options.Given() && !p.listed(addon.CoreDNS).Given() && !c.Defaults.OnlyWhatIsUsed {
+			s.Problems.Warn(options, "is enabled by default, so CoreDNS keeps nodes running although Auto Mode has its own DNS; set its enabled to false, or %s", core.UseEdition)
+		}
 	case args.CoreDNS.Fields().Enabled.Node().V == false:
 		if chosen(options).Given() {
 			s.Problems.Warn(options, "has no effect while its enabled is false; remove the rest")

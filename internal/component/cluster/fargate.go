@@ -72,7 +72,7 @@ func (p *plan) planFargate(s *scope.Scope) fargate {
 // profileName avoids the prefix eks-, which EKS keeps for itself.
 func profileName(cluster, suffix string) string {
 	if strings.HasPrefix(strings.ToLower(cluster+"-"), "eks-") {
-		return strings.Replace(cluster+"-"+suffix, "-", "_", 1)
+		return strings.Replace(cluster, "-", "_", 1) + suffix
 	}
 	return cluster + "-" + suffix
 }

@@ -186,6 +186,7 @@ func (p *plan) defaultNodes(s *scope.Scope, c core.Cluster, filled core.ClusterN
 	}
 	group := p.defaultGroup(filled)
 	group.RoleARN = prop.Resource{Value: prop.At[prop.Ref](c.InstanceRoles, "0")}.Text("arn")
+	c.Cluster.Resource = c.Cluster.After(c.InstanceRoles) // Running stacks have this order.
 	sameKind := p.before.outputs.DefaultManagedNodeGroup.Given() == p.nodes.managed
 	return group.Build(s, c, p.before.Nodes.If(sameKind), after...)
 }

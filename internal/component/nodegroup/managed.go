@@ -142,7 +142,7 @@ func (g *managed) build(s *scope.Scope, before Record, after ...prop.Any) Manage
 	template, templateInputs := args.LaunchTemplate, prop.Object{}
 	if g.hasTemplate {
 		templateInputs = g.templateFor(s, placement)
-		made := s.Register(aws.LaunchTemplateToken, s.Name+"-launchTemplate", templateInputs)
+		made := s.Register(aws.LaunchTemplateToken, s.Name+"-launchTemplate", templateInputs, scope.After(g.c.Cluster))
 		template = prop.Of(aws.LaunchTemplateChoice{ID: made.ID(), Version: latestVersion(made)})
 	}
 

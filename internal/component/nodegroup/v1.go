@@ -39,7 +39,7 @@ func NewV1(s *scope.Scope, args V1Args) (V1Outputs, error) {
 	stackName := custom.Suffixed(s, s.Name+"-cfnStackName", s.Name)
 	placed, securityGroups := g.place(s)
 	inputs := g.configuration(s, securityGroups, signal{stackName, c.Cluster.Region()})
-	configuration := s.Register(aws.LaunchConfigurationToken, s.Name+"-nodeLaunchConfiguration", inputs, scope.After(stackName))
+	configuration := s.Register(aws.LaunchConfigurationToken, s.Name+"-nodeLaunchConfiguration", inputs, scope.After(stackName, c.Cluster))
 	stack := s.Register(aws.StackToken, s.Name+"-nodes", prop.Object{
 		"name":         stackName,
 		"templateBody": prop.Derive(func(r *prop.Reader) string { return cfn.CloudFormationTemplate(g.stack(r, configuration.Text("name"))) }),

@@ -80,7 +80,7 @@ func (g *v2) build(s *scope.Scope, before Record, after ...prop.Any) V2Outputs {
 			return prop.Object{"marketType": "spot", "spotOptions": prop.Object{"maxPrice": price}}
 		}),
 	})
-	template := s.Register(aws.LaunchTemplateToken, s.Name+"-launchTemplate", inputs)
+	template := s.Register(aws.LaunchTemplateToken, s.Name+"-launchTemplate", inputs, scope.After(g.c.Cluster))
 
 	desired, ignored := g.scaling.desired(before, func(name prop.Value[string]) prop.Value[int] { return aws.DesiredCapacity(s, name) })
 	group := s.Register(aws.AutoScalingGroupToken, s.Name, prop.Object{

@@ -56,7 +56,7 @@ type propertySpec struct {
 	ReplaceOnChanges   bool   `json:"replaceOnChanges,omitempty"`
 }
 
-// JSON returns the schema. It has no version, which the engine takes from the plugin.
+// JSON returns the schema. It has no version, which the plugin adds when it serves it.
 func JSON(pkg api.Package) ([]byte, error) {
 	resources, functions, types := object{}, object{}, object{}
 	for _, r := range pkg.Resources {
