@@ -4,7 +4,6 @@ package provider
 
 import (
 	"context"
-	_ "embed" // for the schema
 	"fmt"
 	"net"
 	"time"
@@ -14,12 +13,6 @@ import (
 	"google.golang.org/grpc/connectivity"
 	"google.golang.org/grpc/credentials/insecure"
 )
-
-//go:embed schema.json
-var schema string
-
-// Schema returns the package's schema, which `make generate` writes from the Go types.
-func Schema() []byte { return []byte(schema) }
 
 // maxMessage is the engine's own limit on a message.
 const maxMessage = 400 << 20

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"sync"
 	"time"
 
@@ -55,7 +56,7 @@ func (*server) GetPluginInfo(context.Context, *emptypb.Empty) (*rpc.PluginInfo, 
 }
 
 func (*server) GetSchema(context.Context, *rpc.GetSchemaRequest) (*rpc.GetSchemaResponse, error) {
-	return &rpc.GetSchemaResponse{Schema: schema}, nil
+	return &rpc.GetSchemaResponse{Schema: versionedSchema(os.Args[0])}, nil
 }
 
 func (*server) CheckConfig(_ context.Context, request *rpc.CheckRequest) (*rpc.CheckResponse, error) {
