@@ -122,6 +122,7 @@ func (a Spec) Overwriting() Spec {
 func (a Spec) Check(s *scope.Scope, c core.Cluster) {
 	name, named := a.Name.Known()
 	s.Problems.Conflict(a.CreateRole.IfSet(), a.RoleARN.IfSet(), a.Associations)
+	a.CheckARNs(s)
 	if a.GetsRole {
 		core.Incomplete(s, a.Name)
 	}

@@ -3,7 +3,6 @@ package identity
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/slipway-eks/slipway/internal/aws"
 	"github.com/slipway-eks/slipway/internal/component/core"
@@ -27,11 +26,7 @@ func CheckPolicyARNs(s *scope.Scope, arns prop.Value[[]string]) {
 }
 
 func checkPolicyARN(s *scope.Scope, value prop.Value[string]) {
-	if text, known := value.Known(); known {
-		if arn := aws.ParseARN(text); arn.Service != "iam" || !strings.HasPrefix(arn.Resource, "policy/") {
-			s.Problems.Add(value, "%s is not the ARN of an IAM policy; give one such as arn:aws:iam::aws:policy/ReadOnlyAccess", value)
-		}
-	}
+	core.CheckARN(s, value, "an IAM policy", "arn:aws:iam::aws:policy/ReadOnlyAccess")
 }
 
 // Make makes the role. Whatever uses the one that is returned waits for its policies.

@@ -148,6 +148,7 @@ func (args Args) checkRivals(s *scope.Scope, c core.Cluster) {
 
 func (args Args) checkPermissions(s *scope.Scope) {
 	core.Incomplete(s, args.Preset)
+	args.CheckARNs(s)
 	CheckPolicyARNs(s, args.PolicyARNs)
 	checkPolicyARN(s, args.PermissionsBoundary.IfSet())
 	for _, statement := range prop.Items(args.Statements) {
@@ -159,8 +160,6 @@ func (args Args) checkPermissions(s *scope.Scope) {
 	preset := args.Preset.Peek()
 	if args.HostedZoneARNs.Node().V != nil && preset != "external-dns" && preset != "cert-manager" {
 		s.Problems.Add(args.HostedZoneARNs, "is for the presets external-dns and cert-manager; choose one, or remove this")
-	} else if zones, known := args.HostedZoneARNs.Known(); known && len(zones) == 0 {
-		s.Problems.Add(args.HostedZoneARNs, "is empty; list the zones, or remove it to allow all of them")
 	}
 	if args.KMSKeyARNs.Node().V != nil && preset != "ebs-csi" {
 		s.Problems.Add(args.KMSKeyARNs, "is for the preset ebs-csi; choose that, or remove this")

@@ -1,8 +1,6 @@
 package karpenter
 
 import (
-	"strings"
-
 	"github.com/slipway-eks/slipway/internal/aws"
 	"github.com/slipway-eks/slipway/internal/component/core"
 	"github.com/slipway-eks/slipway/internal/component/identity"
@@ -25,9 +23,7 @@ func (args Args) checkNodeRole(s *scope.Scope, c core.Cluster) {
 	s.Problems.Conflict(args.NodePolicyARNs, args.NodeRole, arn)
 	core.Incomplete(s, args.NodeRole, arn)
 	identity.CheckPolicyARNs(s, args.NodePolicyARNs)
-	if text, known := arn.Known(); known && !strings.HasPrefix(aws.ParseARN(text).Resource, "role/") {
-		s.Problems.Add(arn, "%s is not the ARN of a role; give one such as arn:aws:iam::111122223333:role/nodes", arn)
-	}
+	core.CheckARN(s, arn, "a role", "arn:aws:iam::111122223333:role/nodes")
 	if remedy, lacks := c.LacksAccessEntries(); lacks && !args.hasOwnNodeRole() {
 		s.Problems.Add(args.Cluster, "takes no access entries, so Karpenter's nodes could not join; %s, or give a nodeRole that aws-auth maps", remedy)
 	}

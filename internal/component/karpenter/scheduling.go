@@ -81,7 +81,10 @@ const (
 
 const maxWeight = 100
 
-var duration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(([0-9]+[smh])+|Never)$`) })
+var (
+	duration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(([0-9]+[smh])+|Never)$`) })
+	quantity = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d*\.?\d+([KMGTPE]i|[numkMGTPE]|[eE]\+?\d+)?$`) })
+)
 
 // check records what the API server would refuse only once it exists, and what it would
 // accept and never launch.
@@ -105,6 +108,11 @@ func (p Scheduling) check(s *scope.Scope, f flavour) {
 	for _, value := range []prop.Value[string]{p.ConsolidateAfter, p.ExpireAfter} {
 		if text, known := value.Known(); known && !duration().MatchString(text) {
 			s.Problems.Add(value, "%s is not a duration; use hours, minutes and seconds, as in 720h or 1m30s, or Never", value)
+		}
+	}
+	for _, limit := range prop.Entries(p.Limits) {
+		if text, known := limit.Known(); known && !quantity().MatchString(text) {
+			s.Problems.Add(limit, "%s is not a quantity; give one such as 200 or 512Gi", limit)
 		}
 	}
 	if weight, known := p.Weight.Known(); known && (weight < 1 || weight > maxWeight) {
