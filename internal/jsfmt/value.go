@@ -103,14 +103,13 @@ func writeString(b *strings.Builder, s string) {
 	const named, names = "\"\\\b\f\n\r\t", `"\bfnrt`
 	b.WriteByte('"')
 	for _, r := range s {
-		switch i := strings.IndexRune(named, r); {
-		case i >= 0:
+		if r >= ' ' && r != '"' && r != '\\' {
+			b.WriteRune(r)
+		} else if i := strings.IndexRune(named, r); i >= 0 {
 			b.WriteByte('\\')
 			b.WriteByte(names[i])
-		case r < ' ':
+		} else {
 			fmt.Fprintf(b, `\u%04x`, r)
-		default:
-			b.WriteRune(r)
 		}
 	}
 	b.WriteByte('"')

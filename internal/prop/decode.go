@@ -132,6 +132,9 @@ func (d decoder) conformText(t reflect.Type, f Field, n Node, path string) Node 
 	if f.Has(Trim) || f.Has(Version) || len(spellings) > 0 {
 		text = TrimSpace(text)
 	}
+	if f.Has(Verbatim) && text != TrimSpace(text) {
+		d.problems.Record(Problem{Stray, path, "has space around it, which is passed on as part of it; remove the space"})
+	}
 	if f.Has(Version) {
 		if strings.HasPrefix(text, "v1.") || strings.HasPrefix(text, "V1.") {
 			text = text[1:]

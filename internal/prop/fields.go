@@ -31,8 +31,14 @@ const (
 	PlainItems = "plainItems"
 	// Trim removes the space around an id, or around each of a list of ids.
 	Trim = "trim"
+	// Verbatim marks an id that pulumi-eks passes on with the space around it. Removing
+	// that would change a running stack, so it is reported as a [Stray] is.
+	Verbatim = "verbatim"
 	// Version marks a Kubernetes version, which YAML delivers as a number when unquoted.
 	Version = "version"
+	// Nullable outputs reach the program as null when they are absent. In a preview,
+	// YAML's host takes a missing one for unknown, and shows a change in all that uses it.
+	Nullable = "nullable"
 	// Hidden properties are decoded, but are not in the schema.
 	Hidden = "hidden"
 	// Rest marks the nameless map that gathers the properties that no field declares.

@@ -17,7 +17,8 @@ const (
 	Error Severity = iota
 	// Warning is shown, and the component carries on.
 	Warning
-	// Stray is a property that no input declares. The edition decides what it costs.
+	// Stray is a property that no input declares, or space in a [Verbatim] one.
+	// The edition decides what it costs.
 	Stray
 )
 

@@ -89,7 +89,8 @@ func (j *job) failure() error {
 			messages = append(messages, j.redact(err.Error()))
 		}
 	}
-	if len(messages) == 0 {
+	// Whatever was under way when the user cancelled fails, and is no problem of theirs.
+	if len(messages) == 0 || j.session.Context.Err() != nil {
 		return ErrStopped
 	}
 	slices.Sort(messages)

@@ -60,6 +60,9 @@ func (a Spec) HasRole() bool {
 
 func (a Spec) checkIdentity(s *scope.Scope, c core.Cluster) {
 	workload, getsRole := a.workload()
+	if core.Incomplete(s, a.CreateRole, a.IdentityType); a.CreateRole.IsUnknown() {
+		return
+	}
 	if a.CreateRole.IsSet() && !getsRole {
 		s.Problems.Add(a.CreateRole, "Slipway knows of no permissions that %s needs; remove it, or make a WorkloadIdentity", a.Name)
 	}

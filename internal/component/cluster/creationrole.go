@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/slipway-eks/slipway/internal/aws"
+	"github.com/slipway-eks/slipway/internal/component/core"
 	"github.com/slipway-eks/slipway/internal/jsfmt"
 	"github.com/slipway-eks/slipway/internal/policy"
 	"github.com/slipway-eks/slipway/internal/prop"
@@ -43,6 +44,7 @@ type CreationRoleProvider struct {
 
 // NewCreationRole builds a ClusterCreationRoleProvider.
 func NewCreationRole(s *scope.Scope, args CreationRoleArgs) (CreationRoleOutputs, error) {
+	core.Enter(s, core.ReadSettings(s).Edition.Peek())
 	if err := s.Check(); err != nil {
 		return CreationRoleOutputs{}, err
 	}

@@ -30,7 +30,7 @@ type StorageClass struct {
 	// Encrypted encrypts the volumes.
 	Encrypted prop.Value[bool] `pulumi:"encrypted"`
 	// KMSKeyID is the ARN of the key that does so.
-	KMSKeyID prop.Value[string] `pulumi:"kmsKeyId"`
+	KMSKeyID prop.Value[string] `pulumi:"kmsKeyId,verbatim"`
 	// AllowExpansion lets a claim grow.
 	AllowExpansion prop.Value[bool] `pulumi:"allowVolumeExpansion"`
 	// MountOptions are passed to mount.

@@ -12,7 +12,7 @@ import (
 // KubeconfigOptions says as whom a kubeconfig signs in.
 type KubeconfigOptions struct {
 	// RoleARN is a role to assume for the token.
-	RoleARN prop.Value[string] `pulumi:"roleArn"`
+	RoleARN prop.Value[string] `pulumi:"roleArn,verbatim"`
 	// Profile is the AWS profile that holds the credentials.
 	Profile prop.Value[string] `pulumi:"profileName"`
 }

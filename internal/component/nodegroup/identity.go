@@ -34,6 +34,7 @@ func (g *selfManaged) checkProfile(s *scope.Scope) {
 	args, mode := g.args, g.c.AuthenticationMode().Peek()
 	s.Problems.Conflict(args.InstanceProfileName.IfSet(), args.InstanceProfile)
 	g.checkWindows(s)
+	core.Incomplete(s, args.CreateAccessEntry)
 	if !g.profile.Given() && (!g.c.Defaults.NodeIdentity || mode == "CONFIG_MAP") {
 		s.Problems.Add(args.InstanceProfile, "is needed, as the cluster has none; give it or instanceProfileName, with a role that the cluster lets in")
 	}
@@ -63,11 +64,27 @@ func (g *selfManaged) admit(s *scope.Scope) prop.Value[string] {
 	}
 	arn := aws.ProfileRoleARN(s, g.profile)
 	if s.Preview() {
-		arn = aws.Optional(arn) // The same update may be about to make the profile.
+		arn = aws.Optional(arn).Else(prop.Unknown[string]()) // The same update may be about to make the profile.
 	}
 	arn = aws.Needed(arn, "%s: cannot read the role of the instance profile %s, to let it into the cluster; check the name, or set createAccessEntry to false",
 		g.args.InstanceProfileName.Path(), g.profile)
-	return g.profile.After(core.AdmitNodes(s, c, prop.Map(arn, func(arn string) string { return aws.ParseARN(arn).Name() }), arn, kind))
+	return g.profile.After(core.AdmitNodes(s, c, g.roleName(s, arn), arn, kind))
+}
+
+// roleName names the profile's role, which in a preview a new profile may know before AWS does.
+func (g *selfManaged) roleName(s *scope.Scope, arn prop.Value[string]) prop.Value[string] {
+	return prop.Lazy[string](func() prop.Node {
+		name := prop.Map(arn, func(arn string) string { return aws.ParseARN(arn).Name() })
+		if !name.IsUnknown() || name.Node().Err != nil {
+			return name.Node()
+		}
+		name = g.args.InstanceProfile.Text("role").Else(name.After(g.profile)).At(g.args.InstanceProfileName.Path())
+		if g.args.InstanceProfile.Given() {
+			name = name.At(g.args.InstanceProfile.Path())
+		}
+		core.Incomplete(s, name.If(g.args.InstanceProfile.Given() || g.args.InstanceProfileName.Given()))
+		return name.Node()
+	})
 }
 
 func (g *managed) checkRole(s *scope.Scope) {

@@ -2,6 +2,7 @@ package nodegroup
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/slipway-eks/slipway/internal/component/core"
 	"github.com/slipway-eks/slipway/internal/prop"
@@ -56,6 +57,11 @@ func (l *launch) checkUserData(s *scope.Scope, partial bool) {
 		return
 	}
 	spec := l.spec(new(prop.Reader), s.Name, partial)
+	for i, part := range slices.Backward(l.NodeadmExtraOptions.Peek()) {
+		if part.ContentType.IsUnknown() || part.Content.IsUnknown() {
+			spec.NodeadmParts = slices.Delete(spec.NodeadmParts, i, i+1)
+		}
+	}
 	for _, problem := range userdata.Problems(spec) {
 		s.Problems.AddAt(l.pathOf(problem.Input), "%s", problem.Problem)
 	}
