@@ -104,14 +104,28 @@ func (e *Engine) Fork(t testing.TB) *Engine {
 // Preview runs a program's steps in order, up to the first that fails, and changes nothing.
 func (e *Engine) Preview(program ...Step) *Run {
 	e.t.Helper()
-	return e.run(true, program)
+	return e.run(newMonitor(e, true), program)
 }
 
 // Up is like Preview, but updates the stack and the account. If the program succeeds,
 // what it no longer has is deleted.
 func (e *Engine) Up(program ...Step) *Run {
 	e.t.Helper()
-	return e.run(false, program)
+	return e.run(newMonitor(e, false), program)
+}
+
+// Then carries on with further steps, on a fork of the stack as it is now, and returns
+// what they alone did. It saves a test of many cases from making a cluster for each.
+// The plugin starts afresh, and so may register again what components share.
+func (r *Run) Then(t testing.TB, program ...Step) *Run {
+	t.Helper()
+	m := newMonitor(r.monitor.Fork(t), r.monitor.preview)
+	m.earlier = r.monitor.resources
+	m.resources, m.steps = maps.Clone(m.earlier), maps.Clone(r.monitor.steps)
+	for urn := range m.earlier {
+		m.kept[urn] = true
+	}
+	return m.run(m, program)
 }
 
 // Cancel stops the run in progress, as Ctrl-C does. Call it from Before.
@@ -124,9 +138,8 @@ func (e *Engine) Cancel() {
 // patience is how long a run, which takes milliseconds, may take before it counts as hung.
 const patience = time.Minute
 
-func (e *Engine) run(preview bool, program []Step) *Run {
+func (e *Engine) run(m *monitor, program []Step) *Run {
 	e.t.Helper()
-	m := newMonitor(e, preview)
 	ctx, cancel := context.WithCancel(netproxy.WithStandIn(context.Background(), m))
 	defer cancel()
 	e.mu.Lock()

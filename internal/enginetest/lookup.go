@@ -31,7 +31,10 @@ var lookups = map[string]func(*AWS, Value) (any, error){
 	"getInstanceType":          (*AWS).getInstanceType,
 	"getInstanceTypeOfferings": (*AWS).getInstanceTypeOfferings,
 	"getCluster":               (*AWS).getCluster,
-	"getLogGroups":             (*AWS).getLogGroups,
+	"getClusters": func(a *AWS, _ Value) (any, error) {
+		return prop.Object{"names": append([]string{}, a.ids(aws.ClusterToken)...)}, nil
+	},
+	"getLogGroups": (*AWS).getLogGroups,
 	"getAddonVersion": func(a *AWS, args Value) (any, error) {
 		return prop.Object{"version": a.addonVersion(args.At("kubernetesVersion").Text(), args.At("mostRecent").V == true)}, nil
 	},
@@ -95,7 +98,7 @@ func existing(token string, idParts ...string) func(*AWS, Value) (any, error) {
 var plurals = map[string]string{
 	"accessConfig": "accessConfigs", "certificateAuthority": "certificateAuthorities", "computeConfig": "computeConfigs",
 	"kubernetesNetworkConfig": "kubernetesNetworkConfigs", "remoteNetworkConfig": "remoteNetworkConfigs",
-	"storageConfig": "storageConfigs", "upgradePolicy": "upgradePolicies", "zonalShiftConfig": "zonalShiftConfigs",
+	"outpostConfig": "outpostConfigs", "storageConfig": "storageConfigs", "upgradePolicy": "upgradePolicies", "zonalShiftConfig": "zonalShiftConfigs",
 	"scalingConfig": "scalingConfigs", "launchTemplate": "launchTemplates", "remoteAccess": "remoteAccesses",
 	"iamInstanceProfile": "iamInstanceProfiles", "instanceMarketOptions": "instanceMarketOptions", "hibernationOptions": "hibernationOptions",
 }

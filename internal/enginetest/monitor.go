@@ -29,6 +29,8 @@ type monitor struct {
 	mu        sync.Mutex
 	result    Run
 	resources map[prop.URN]*Resource
+	// earlier are those of them that the run took over: see [Run.Then].
+	earlier map[prop.URN]*Resource
 	// kept are the resources of the last update that this run has claimed.
 	kept  map[prop.URN]bool
 	steps map[string]*Resource
@@ -199,8 +201,9 @@ func (m *monitor) finish(err error) *Run {
 	if !m.preview {
 		m.state = state
 	}
-	run.Err = err
+	run.Err, run.monitor = err, m
 	run.Resources = slices.SortedFunc(maps.Values(m.resources), func(a, b *Resource) int { return cmp.Compare(a.URN, b.URN) })
+	run.Resources = slices.DeleteFunc(run.Resources, func(r *Resource) bool { return m.earlier[r.URN] != nil })
 	slices.SortFunc(run.Lookups, func(a, b Lookup) int { return cmp.Compare(a.String(), b.String()) })
 	for _, list := range [][]string{run.Warnings, run.Notes, run.Connections, run.Changes} {
 		slices.Sort(list)

@@ -60,7 +60,7 @@ func (m *monitor) add(request *rpc.RegisterResourceRequest) (*Resource, error) {
 	switch {
 	case m.over:
 		return nil, errors.New("resource monitor shut down")
-	case m.resources[r.URN] != nil:
+	case m.resources[r.URN] != m.earlier[r.URN]:
 		return nil, fmt.Errorf("Duplicate resource URN '%s'; try giving it a unique name", r.URN) //nolint:staticcheck // The engine's wording.
 	case !m.preview && r.Inputs.AllMarks().Unknown:
 		return nil, fmt.Errorf("the engine takes no unknown in an update: %s", r.Inputs)
@@ -111,10 +111,12 @@ func (m *monitor) deploy(r, old *Resource) {
 		}
 	}
 	own, isOwn := custom.ByToken[r.Type]
-	changed := differing(olds, r.stored)
+	var changed []string
 	if isOwn {
 		r.stored = unmarshal(prop.Marshal(own.Check(olds, r.stored)))
 		changed = own.Changed(olds, r.stored)
+	} else if old != nil {
+		changed = differing(olds, r.stored)
 	}
 	switch {
 	case old != nil && len(changed) == 0:

@@ -30,7 +30,8 @@ type Run struct {
 	// "import …" or "update Cluster NAME: tags, version".
 	Changes []string
 
-	t testing.TB
+	t       testing.TB
+	monitor *monitor
 }
 
 // A Lookup is one call of a provider's function.
