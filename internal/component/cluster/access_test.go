@@ -24,7 +24,7 @@ func TestARolesPathStaysOutOfAWSAuth(t *testing.T) {
 	mappedRoles(run).At("1.rolearn").Is(bare)
 	run.Get(aws.AccessEntryToken, "c-defaultNodeGroupInstanceRole").Inputs.At("principalArn").Is(full)
 
-	run = newEngine(t).Up(role, theCluster(inputs)).OK().Warns("instanceRole:", "path").Warns("roleMappings[0].roleArn", "path")
+	run = enginetest.New(t).Up(role, theCluster(inputs)).OK().Warns("instanceRole:", "path").Warns("roleMappings[0].roleArn", "path")
 	mappedRoles(run).At("1.rolearn").Is(full)
 }
 

@@ -177,9 +177,9 @@ func (p *plan) installDaemons(s *scope.Scope, c *core.Cluster, access []prop.Any
 	var agent prop.Resource
 	for _, spec := range p.addons.others {
 		if name := spec.Name.Peek(); !addon.NeedsNodes(name) {
-			installed := addon.Install(s, s.Name+"-"+name, *c, spec)
+			installed := install(s, *c, spec)
 			if made = append(made, installed); name == addon.PodIdentityAgent {
-				agent = installed.Resource
+				agent = installed
 			}
 		}
 	}
@@ -196,9 +196,14 @@ func (p *plan) installDaemons(s *scope.Scope, c *core.Cluster, access []prop.Any
 // installDeployments installs the add-ons that stay degraded until their pods can run.
 func (p *plan) installDeployments(s *scope.Scope, c core.Cluster, after []prop.Any) (made []prop.Any) {
 	for _, spec := range p.addons.others {
-		if name := spec.Name.Peek(); addon.NeedsNodes(name) {
-			made = append(made, addon.Install(s, s.Name+"-"+name, c, spec, scope.After(after...)))
+		if addon.NeedsNodes(spec.Name.Peek()) {
+			made = append(made, install(s, c, spec, scope.After(after...)))
 		}
 	}
 	return made
+}
+
+func install(s *scope.Scope, c core.Cluster, spec addon.Spec, options ...scope.Option) prop.Resource {
+	c.Defaults.TagEverything = true // A cluster's own add-ons get its tags in every edition.
+	return addon.Install(s, s.Name+"-"+spec.Name.Peek(), c, spec, options...).Resource
 }

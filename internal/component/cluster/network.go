@@ -61,10 +61,14 @@ func (p *plan) planNetwork(s *scope.Scope) network {
 	args, defaults := p.args, p.c.Defaults
 	n := network{vpcID: args.VPCID.IfSet(), subnetIDs: p.givenSubnets()}
 	defaultVPC := aws.Needed(aws.DefaultVPC(s), "vpcId: found no default VPC in this region; give vpcId and subnetIds")
-	if n.subnetIDs.Given() {
+	switch {
+	case prop.NonEmpty(n.subnetIDs).Given():
 		ofSubnets := aws.Needed(p.vpcOfSubnets(s), "vpcId: cannot tell the VPC from %s; check the ids, or give vpcId", n.subnetIDs.Path())
 		n.vpcID = n.vpcID.Else(aws.Optional(defaultVPC).If(!defaults.Corrected)).Else(ofSubnets)
-	} else if !n.vpcID.Given() {
+	case n.vpcID.Given() || n.subnetIDs.Given():
+		s.Problems.Add(args.SubnetIDs, "is needed: give subnets of the VPC in at least two zones, here or in publicSubnetIds and privateSubnetIds")
+		n.vpcID, n.subnetIDs = n.vpcID.Else(prop.Unknown[string]()), prop.Unknown[[]string]()
+	default:
 		n.vpcID, n.subnetIDs = defaultVPC.At(args.VPCID.Path()), p.usableSubnets(s, defaultVPC)
 	}
 
@@ -100,9 +104,7 @@ func (p *plan) usableSubnets(s *scope.Scope, vpcID prop.Value[string]) prop.Valu
 func (p *plan) checkNetwork(s *scope.Scope) {
 	args, c := p.args, p.c
 	s.Problems.Conflict(args.SubnetIDs, args.PublicSubnetIDs, args.PrivateSubnetIDs)
-	if given := p.givenSubnets(); args.VPCID.IsSet() && !given.Given() || given.Given() && !prop.NonEmpty(given).Given() {
-		s.Problems.Add(given, "is needed: give subnets of the VPC in at least two zones, in subnetIds, or in publicSubnetIds and privateSubnetIds")
-	} else if err := prop.Await(prop.List(prop.Cast[any](p.network.vpcID), prop.Cast[any](p.network.subnetIDs))).Err; err != nil {
+	if err := prop.Await(prop.List(prop.Cast[any](p.network.vpcID), prop.Cast[any](p.network.subnetIDs))).Err; err != nil {
 		s.Problems.AddAt("", "%v", err)
 	}
 	if !args.VPCID.IsSet() && !c.Defaults.Corrected && c.Settings.Advises() {
