@@ -99,6 +99,7 @@ type guard struct {
 }
 
 func (p *plan) planGuard(s *scope.Scope) guard {
+	core.Incomplete(s, p.args.ChangeGuard)
 	if !p.c.Traits.ChangeGuard || !p.before.name.Given() {
 		return guard{}
 	}
@@ -157,6 +158,7 @@ func (p *plan) checkChanges(s *scope.Scope) {
 	}
 	p.checkVersionStep(s)
 	p.checkModeStep(s)
+	p.checkFamilyKept(s)
 	p.announceDefaultNodes(s)
 }
 
@@ -188,8 +190,16 @@ func (p *plan) checkVersionStep(s *scope.Scope) {
 	was, is := p.before.fact("version"), p.args.Version
 	from, fromKnown := minor(was.Peek())
 	to, toKnown := minor(is.Peek())
+	left, leftKnown := minor(p.before.recorded("version").Peek())
+	upgradedOutside := leftKnown && left < from
 	switch {
 	case !fromKnown || !toKnown:
+	case upgradedOutside && to < from:
+		// Once the state has been refreshed, the AWS provider would roll the control plane back.
+		s.Problems.Add(is, "is %s, but the cluster has been upgraded to %s since the last update; set it to %s, and update with --refresh", is, was, was)
+	case upgradedOutside && to == from:
+		s.Problems.Warn(is, "the cluster has been upgraded to %s since the last update; unless the stack has been refreshed, "+
+			"update with --refresh, or EKS is asked for the same upgrade again", was)
 	case to > from+1:
 		s.Problems.Add(is, `changes from %s to %s, but EKS upgrades one minor version at a time; set it to "1.%d" and update first`, was, is, from+1)
 	case to < from-1:
@@ -213,6 +223,13 @@ func (p *plan) checkModeStep(s *scope.Scope) {
 		s.Problems.Add(is, "changes from %s back to %s, which EKS never allows; set it to %s", was, is, was)
 	case to > from+1:
 		s.Problems.Add(is, "changes from %s to %s, but EKS takes one step at a time; set it to %q, give everyone in aws-auth an access entry, and update first", was, is, bothModes)
+	}
+}
+
+// checkFamilyKept is for an input whose removal leaves the cluster as it is, but not its roles and rules.
+func (p *plan) checkFamilyKept(s *scope.Scope) {
+	if p.before.fact("ipFamily").Peek() == "ipv6" && !p.serviceNetwork().Given() {
+		s.Problems.Add(p.args.IPFamily, `is ipv4 unless it is given, but the cluster is and stays ipv6; set it to "ipv6"`)
 	}
 }
 

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"github.com/slipway-eks/slipway/internal/aws"
+	"github.com/slipway-eks/slipway/internal/component/core"
 	"github.com/slipway-eks/slipway/internal/component/nodegroup"
 	"github.com/slipway-eks/slipway/internal/prop"
 	"github.com/slipway-eks/slipway/internal/scope"
@@ -23,6 +24,8 @@ type record struct {
 	Proxy      prop.Value[string] `pulumi:"proxy"`
 	Marked     prop.Value[bool]   `pulumi:"marked"`
 	Identified prop.Value[bool]   `pulumi:"identified"`
+	// Adopted says that pulumi-eks made the cluster.
+	Adopted prop.Value[bool] `pulumi:"adopted"`
 
 	Nodes nodegroup.Record `pulumi:"nodes"`
 }
@@ -68,6 +71,7 @@ func recall(s *scope.Scope, keep bool) *history {
 	inferred := prop.Of(record{
 		Name: h.outputs.EKSCluster.ID().WithoutDependencies(), Facts: prop.Build[map[string]string](prop.Object{"endpoint": data.Endpoint}),
 		KeyARN: prop.At[string](data.EncryptionConfig, "provider.keyArn"), Proxy: prop.At[string](data.Kubeconfig, "clusters.0.cluster.proxy-url"),
+		Adopted: prop.Of(true).If(h.succeeded() && !h.outputs.Record.Given()),
 	})
 	older := prop.Merge(inferred, h.outputs.Record)
 	h.record = older.Fields()
@@ -104,14 +108,19 @@ func (h *history) endpoint() prop.Value[string] {
 	return h.fact("endpoint").Else(h.recorded("endpoint"))
 }
 
-// had reports whether an old output refers to the child of a name.
-func had(old prop.Resource, name string) bool {
-	return old.Ref() != nil && old.Ref().URN.Name() == name
+// wasOwn reports whether an old output refers to a cluster's child. Names cannot tell,
+// as an alias may since have changed the cluster's.
+func wasOwn(old prop.Resource) bool {
+	if old.Ref() == nil {
+		return false
+	}
+	_, isChild := old.Ref().URN.Parent(core.ClusterToken, "")
+	return isChild
 }
 
 // intent is the part of the record that the inputs decide.
 func (p *plan) intent() record {
-	return record{NamedBy: prop.Of(p.name.chosenBy), KeyARN: p.args.KeyARN.Or(""), Tuning: prop.Of(p.args.tuning.given())}
+	return record{NamedBy: prop.Of(p.name.chosenBy), KeyARN: p.args.KeyARN.Or(""), Tuning: prop.Of(p.args.tuning.given()), Adopted: p.before.Adopted}
 }
 
 // claimName saves the name of a new cluster before it is made, so that the next update

@@ -35,7 +35,7 @@ func (p *plan) planName(s *scope.Scope) name {
 	case given.IsSet():
 		return name{byProgram, given, given, false}
 	case p.guard.replaces() && (ours || p.logs.hasGroup):
-		// A name of its own lets the new cluster be made before the old one goes.
+		// A new name replaces all that names the cluster, its log group too.
 		fresh := generateName(s, before.endpoint().Peek())
 		return name{bySlipway, fresh, fresh, false}
 	case ours:

@@ -35,7 +35,7 @@ func (p *plan) planNodeRole(s *scope.Scope) nodeRole {
 	wanted, wantsProfile := !args.SkipNodes.Peek(), true
 	if p.c.Defaults.OnlyWhatIsUsed {
 		// Separate groups may have taken on the profile, and would lose it.
-		kept := had(p.before.outputs.Core.Fields().NodeGroupOptions.Fields().InstanceProfile.Resource, s.Name+"-instanceProfile")
+		kept := wasOwn(p.before.outputs.Core.Fields().NodeGroupOptions.Fields().InstanceProfile.Resource)
 		needed := p.nodes.exist && !p.nodes.hasOwnProfile()
 		wanted, wantsProfile = kept || needed, kept || needed && !p.nodes.managed || args.CreateInstanceRole.IsSet() || args.InstanceProfileName.IsSet()
 	}
