@@ -90,7 +90,7 @@ func AccessPolicy(s *scope.Scope, name prop.Value[string], namespaces prop.Value
 			return "arn:" + aws.Partition(s).Get(r) + ":eks::aws:cluster-access-policy/" + name.Get(r)
 		}),
 		AccessScope: prop.Of(aws.AccessScope{
-			Type:       prop.Map(namespaces, func([]string) string { return "namespace" }).Or("cluster"),
+			Type:       prop.Map(prop.Cast[[]prop.Value[string]](namespaces), func([]prop.Value[string]) string { return "namespace" }).Or("cluster"),
 			Namespaces: namespaces,
 		}),
 	}
