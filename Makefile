@@ -22,7 +22,7 @@ COMPAT := ../shared/compat
 # test/sdk and the examples in Go need the generated SDK, and are linted with it.
 MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod */go.mod tools/*/go.mod test/*/go.mod))
 
-.PHONY: build setup demo test test-unit test-race test-e2e check generate sdks compat bench dist clean
+.PHONY: build setup demo test test-unit test-race test-e2e check generate sdks compat bench dist release clean
 
 build:
 	go build -o bin/slipway ./cmd/slipway
@@ -74,8 +74,13 @@ compat: build
 bench: setup
 	go -C bench run . --plugin $(PLUGIN) --pulumi "$$($(SANDBOX) path pulumi)" --aws "$$($(SANDBOX) path aws)" $(BENCH)
 
-dist: $(TOOLS)
-	$(PREFIX)/bin/goreleaser release --clean --snapshot
+dist: build $(TOOLS)
+	VERSION=$$(bin/slipway version | cut -d' ' -f2) $(PREFIX)/bin/goreleaser release --clean --snapshot
+	cp sdk/dist/* dist
+
+# The workflow runs this at a tag.
+release: $(TOOLS)
+	$(PREFIX)/bin/goreleaser release --clean
 
 clean:
 	rm -rf bin dist sdk

@@ -13,7 +13,7 @@ const pluginName = "pulumi-resource-eks"
 // findPlugin returns the absolute path of the eks plugin, or "" if none was given and none is installed.
 func findPlugin(given string) (string, error) {
 	if given == "" {
-		return installed(pluginName), nil
+		return cmp.Or(installed(pluginName), installed("slipway")), nil
 	}
 	path, err := filepath.Abs(given)
 	if err != nil {
