@@ -71,6 +71,29 @@ resources:
     properties: {securityGroupId: "${group.id}", ipProtocol: tcp, fromPort: 443, toPort: 443, cidrIpv4: 10.0.0.0/16}
   key: {type: "aws:kms:Key", properties: {enableKeyRotation: true}}
   alias: {type: "aws:kms:Alias", properties: {targetKeyId: "${key.keyId}"}}
+  vpc: {type: "aws:ec2:Vpc", properties: {cidrBlock: 10.1.0.0/16, assignGeneratedIpv6CidrBlock: true}}
+  subnet:
+    type: aws:ec2:Subnet
+    properties:
+      vpcId: ${vpc.id}
+      cidrBlock: 10.1.0.0/24
+      ipv6CidrBlock: {fn::join: ["/", [{fn::select: [0, {fn::split: ["/", "${vpc.ipv6CidrBlock}"]}]}, "64"]]}
+      assignIpv6AddressOnCreation: true
+      mapPublicIpOnLaunch: true
+  gatewayEndpoint:
+    type: aws:ec2:VpcEndpoint
+    properties: {vpcId: "${vpc.id}", serviceName: com.amazonaws.us-west-2.s3, routeTableIds: ["${vpc.mainRouteTableId}"]}
+  interfaceEndpoint:
+    type: aws:ec2:VpcEndpoint
+    properties:
+      {vpcId: "${vpc.id}", serviceName: com.amazonaws.us-west-2.sts, vpcEndpointType: Interface, subnetIds: ["${subnet.id}"], privateDnsEnabled: true}
+  registry: {type: "aws:ecr:Repository"}
+  files: {type: "aws:efs:FileSystem"}
+  topic: {type: "aws:sns:Topic"}
+  secret: {type: "aws:secretsmanager:Secret"}
+  certificate: {type: "aws:acm:Certificate", properties: {domainName: www.example.test, validationMethod: DNS}}
+  balancer: {type: "aws:lb:LoadBalancer", properties: {subnets: ${shared.publicSubnetIds}, securityGroups: ["${group.id}"]}}
+  targets: {type: "aws:lb:TargetGroup", properties: {vpcId: "${shared.vpcId}", port: 80, protocol: HTTP, targetType: ip}}
   parameter: {type: "aws:ssm:Parameter", properties: {type: SecureString, value: "${password}"}}
   zone: {type: "aws:route53:Zone", properties: {name: example.test}}
 config:

@@ -95,15 +95,15 @@ func (c *Cloud) start(ctx context.Context, config Config) error {
 		return err
 	}
 	c.closers = append(c.closers, calls.Close)
-	emulator, err := moto.Start(ctx, filepath.Join(config.Dir, "moto"), config.BinDir)
-	if err != nil {
-		return err
-	}
-	c.onClose(emulator.Stop)
 	ports, err := c.listen()
 	if err != nil {
 		return err
 	}
+	emulator, err := moto.Start(ctx, filepath.Join(config.Dir, "moto"), config.BinDir, c.ProxyURL)
+	if err != nil {
+		return err
+	}
+	c.onClose(emulator.Stop)
 
 	aws, releases, faults := account.New(emulator), &catalog.Releases{}, &fault.Set{}
 	tokens := &token.Verifier{Endpoint: ports.front.Addr().String()}

@@ -74,7 +74,8 @@ func (f *front) route(ctx context.Context, call *awsapi.Call) (*awsapi.Response,
 			f.tokens.Learn(response.Body)
 		}
 		return response, err
-	case "autoscaling", "cloudformation", "events", "kms", "logs", "route53", "s3", "sqs":
+	case "acm", "autoscaling", "cloudformation", "ecr", "elasticfilesystem", "elasticloadbalancing", "events", "kms", "logs",
+		"route53", "s3", "secretsmanager", "sns", "sqs":
 		return f.moto.Serve(ctx, call)
 	case "":
 		return nil, awsapi.NotServed("requests without Signature Version 4")

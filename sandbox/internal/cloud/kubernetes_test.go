@@ -102,6 +102,14 @@ func TestAPrivateClusterFromItsCreationToItsDeletion(t *testing.T) {
 	whoIs(tokenOf(t, "another")).expect(t, "^401")
 	logged(t).expect(t, `"action":"TokenReview".*"status":401,"error":"[^"]*another cluster"`)
 
+	t.Log("Another cluster greets those whom it admits without a server of its own.")
+	idle := newPrivateCluster(t, "idle")
+	header := http.Header{"Authorization": {"Bearer " + tokenOf(t, "idle")}, "Accept": {"application/json, */*"}}
+	send(t, idle.client, http.MethodGet, idle.endpoint+"/version", header, "").expect(t, `(?s)^200.*"gitVersion"`)
+	if starts := strings.Count(string(logged(t)), "StartControlPlane"); starts != 1 {
+		t.Errorf("%d servers have started, not one", starts)
+	}
+
 	t.Log("EKS maps a node group's role in aws-auth, and pods then become ready.")
 	const deployments = "/apis/apps/v1/namespaces/default/deployments"
 	c.call(t, admin, http.MethodPost, deployments, `{"metadata": {"name": "web"}, "spec": {"selector": {"matchLabels": {"app": "web"}},

@@ -41,7 +41,8 @@ type ControlPlane struct {
 	ctx       context.Context
 	stop      context.CancelFunc
 
-	wake    func()        // Lets the processes start.
+	wanted  chan struct{} // Closed to let the processes start.
+	awake   atomic.Bool   // Whether wanted is closed.
 	started chan struct{} // Closed once api or failure is set.
 	api     *client
 	failure error
@@ -52,18 +53,16 @@ type ControlPlane struct {
 
 // Create opens a new cluster's endpoint. As in EKS, its address never changes.
 func (f *Fleet) Create(spec Spec) (*ControlPlane, error) {
-	p := &ControlPlane{fleet: f, spec: spec, started: make(chan struct{})}
+	p := &ControlPlane{fleet: f, spec: spec, wanted: make(chan struct{}), started: make(chan struct{})}
 	p.ctx, p.stop = context.WithCancel(f.ctx)
 	p.public.Store(spec.Public)
-	wanted := make(chan struct{})
-	p.wake = sync.OnceFunc(func() { close(wanted) })
 	if err := p.open(); err != nil {
 		p.stop()
 		return nil, fmt.Errorf("opening the endpoint of %s: %w", spec.Name, err)
 	}
 	f.work.Go(func() {
 		select {
-		case <-wanted:
+		case <-p.wanted:
 			p.run()
 		case <-p.ctx.Done():
 		}
@@ -137,11 +136,21 @@ func (p *ControlPlane) serve(listener net.Listener, handler http.Handler) {
 	p.fleet.work.Go(func() { _ = server.Serve(listener) }) // It ends with the cluster.
 }
 
-func (p *ControlPlane) forward(w http.ResponseWriter, r *http.Request) {
-	p.wake()
+// awaitStart lets the processes start, and reports whether they did, or failed, before ctx ended.
+func (p *ControlPlane) awaitStart(ctx context.Context) bool {
+	if p.awake.CompareAndSwap(false, true) {
+		close(p.wanted)
+	}
 	select {
 	case <-p.started:
-	case <-r.Context().Done():
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+func (p *ControlPlane) forward(w http.ResponseWriter, r *http.Request) {
+	if p.greet(w, r) || !p.awaitStart(r.Context()) {
 		return
 	}
 	if p.failure != nil {

@@ -2,7 +2,7 @@
 // it: the endpoint, IAM authentication, access policies and a stand-in for the kubelets.
 //
 // A control plane costs seconds of CPU and hundreds of megabytes, and many clusters never get a
-// Kubernetes call. So its processes start at the first request to its endpoint.
+// Kubernetes call. So its processes start at the first request to its endpoint that is no mere greeting.
 package kube
 
 import (
@@ -38,6 +38,8 @@ type Fleet struct {
 	work   sync.WaitGroup
 	etcd   func() (url string, err error)
 	routes sync.Map // The host and port of an endpoint, to the address at which the proxy reaches it.
+
+	greetings greetings
 }
 
 // NewFleet returns an empty fleet. It starts no process.

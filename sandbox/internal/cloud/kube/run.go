@@ -84,6 +84,9 @@ func (p *ControlPlane) start() ([]*proc.Process, error) {
 		return nil, err
 	}
 	processes := []*proc.Process{server}
+	if err := p.fleet.greetings.learn(p.ctx, p.api); err != nil {
+		return processes, err
+	}
 	admin := filepath.Join(dir, "admin.json")
 	if err := os.WriteFile(admin, kubeconfig(p.api.url, p.Authority(), p.api.token), 0o600); err != nil {
 		return processes, err

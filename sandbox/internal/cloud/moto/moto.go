@@ -32,12 +32,13 @@ type Server struct {
 }
 
 // Start runs moto with the Python in binDir, keeps its files in dir, and waits until it answers.
-func Start(ctx context.Context, dir, binDir string) (*Server, error) {
+// What moto itself sends, such as a message to a topic's subscriber, goes to the proxy.
+func Start(ctx context.Context, dir, binDir, proxyURL string) (*Server, error) {
 	if err := os.CopyFS(dir, patches); err != nil {
 		return nil, fmt.Errorf("writing moto's patches: %w", err)
 	}
 	s := &Server{transport: &http.Transport{DisableKeepAlives: true, DisableCompression: true}}
-	if err := s.launch(dir, binDir); err != nil {
+	if err := s.launch(dir, binDir, proxyURL); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
@@ -50,7 +51,7 @@ func Start(ctx context.Context, dir, binDir string) (*Server, error) {
 }
 
 // launch hands moto a socket that is already open, so that no other process can take the port.
-func (s *Server) launch(dir, binDir string) error {
+func (s *Server) launch(dir, binDir, proxyURL string) error {
 	listener, err := proc.Listen()
 	if err != nil {
 		return err
@@ -67,7 +68,7 @@ func (s *Server) launch(dir, binDir string) error {
 		Path: filepath.Join(binDir, "python3"),
 		Args: []string{"-s", filepath.Join(dir, "patches", "serve.py")},
 		Env: []string{
-			"HOME=" + dir, "TMPDIR=" + dir, "AWS_EC2_METADATA_DISABLED=true",
+			"HOME=" + dir, "TMPDIR=" + dir, "AWS_EC2_METADATA_DISABLED=true", "HTTP_PROXY=" + proxyURL, "HTTPS_PROXY=" + proxyURL,
 			"MOTO_IAM_LOAD_MANAGED_POLICIES=true", "MOTO_ENABLE_ISO_REGIONS=true", "MOTO_DISABLE_GLOBAL_CORS=true",
 		},
 		Log:   filepath.Join(dir, "moto.log"),

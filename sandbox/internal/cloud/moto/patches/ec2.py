@@ -1,4 +1,4 @@
-"""EC2: launch templates that read back as they were written, and placement groups."""
+"""EC2: launch templates that read back as they were written, IPv6 subnets, and placement groups."""
 
 import base64
 import uuid
@@ -7,6 +7,7 @@ from typing import Any
 from moto.core.responses import ActionResult, EmptyResult
 from moto.ec2.exceptions import EC2ClientError
 from moto.ec2.models.launch_templates import LaunchTemplate
+from moto.ec2.models.subnets import Subnet
 from moto.ec2.responses import EC2Response
 from moto.ec2.utils import EC2_PREFIX_TO_RESOURCE, parse_user_data
 
@@ -39,6 +40,13 @@ def read_current_tags(original: Function, self: EC2Response) -> Any:
         template.tags = template.get_tags()
     return original(self)
 
+
+def ipv6_ranges(self: Subnet) -> list[dict[str, Any]]:
+    """moto nests each range's state once too often, so that no client sees the range."""
+    return [found for found in self.ipv6_cidr_block_associations.values() if found["ipv6CidrBlockState"]["State"] == "associated"]
+
+
+setattr(Subnet, "ipv6_cidr_block_association_set", property(ipv6_ranges))  # noqa: B010 - mypy forbids the assignment.
 
 EC2_PREFIX_TO_RESOURCE["pg"] = "placement-group"
 
