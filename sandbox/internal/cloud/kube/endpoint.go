@@ -47,8 +47,9 @@ type ControlPlane struct {
 	api     *client
 	failure error
 
-	mu      sync.Mutex
-	changes []change
+	mu       sync.Mutex
+	changes  []change
+	applying sync.Mutex // Held while changes are made, which mu must not be.
 }
 
 // Create opens a new cluster's endpoint. As in EKS, its address never changes.
@@ -157,6 +158,7 @@ func (p *ControlPlane) forward(w http.ResponseWriter, r *http.Request) {
 		unavailable(w, r, p.failure)
 		return
 	}
+	_ = p.applyChanges() // What fails stays queued.
 	target, _ := url.Parse(p.api.url) // We wrote it.
 	proxy := httputil.ReverseProxy{
 		Rewrite:   func(r *httputil.ProxyRequest) { r.SetURL(target) },

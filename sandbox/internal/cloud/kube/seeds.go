@@ -17,7 +17,7 @@ var seeds embed.FS
 // A change is something that EKS does inside a cluster. It may be made more than once.
 type change func(context.Context, *client) error
 
-// later queues a change, to be made before the first request is answered or else within a moment.
+// later queues a change, to be made before the next request is answered.
 func (p *ControlPlane) later(c change) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -26,6 +26,8 @@ func (p *ControlPlane) later(c change) {
 
 // applyChanges makes the queued changes in order, and keeps those from the first failure on.
 func (p *ControlPlane) applyChanges() error {
+	p.applying.Lock()
+	defer p.applying.Unlock()
 	p.mu.Lock()
 	queued := p.changes
 	p.mu.Unlock()
