@@ -158,7 +158,7 @@ func (p *ControlPlane) forward(w http.ResponseWriter, r *http.Request) {
 		unavailable(w, r, p.failure)
 		return
 	}
-	_ = p.applyChanges() // What fails stays queued.
+	_ = p.applyChanges()              // What fails stays queued.
 	target, _ := url.Parse(p.api.url) // We wrote it.
 	proxy := httputil.ReverseProxy{
 		Rewrite:   func(r *httputil.ProxyRequest) { r.SetURL(target) },
