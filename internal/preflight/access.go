@@ -18,6 +18,7 @@ var accessRules = []Rule{{
 	Number: 40, Name: "access-fits-authentication-mode", Level: Error,
 	Summary: "There are access entries under `CONFIG_MAP`, or aws-auth mappings under `API`.",
 	Detail:  "EKS refuses the first and ignores the second. `API_AND_CONFIG_MAP` takes both.",
+	Limits:  componentRefuses,
 	checks:  on(accessFitsMode),
 }, {
 	Number: 41, Name: "cluster-has-administrator", Level: Error,
@@ -52,9 +53,9 @@ var accessRules = []Rule{{
 	Detail:  "Access policies have ARNs such as `arn:aws:eks::aws:cluster-access-policy/AmazonEKSViewPolicy`. The scope `namespace` needs namespaces, and `cluster` takes none.",
 	checks:  on(accessPolicyValid),
 }, {
-	Number: 47, Name: "aws-auth-role-has-no-path", Level: Error, Waivers: InLegacy,
+	Number: 47, Name: "aws-auth-role-has-no-path", Level: Warning,
 	Summary: "A role in aws-auth has a path in its ARN.",
-	Detail:  "The authenticator knows a role by its session, whose ARN has no path, so the mapping may never match. Write the ARN without the path.",
+	Detail:  "The authenticator knows a role by its session, whose ARN has no path, so the mapping never matches. Write the ARN without the path; edition 2026 does that itself.",
 	checks:  on(awsAuthRoleHasNoPath),
 }, {
 	Number: 48, Name: "node-role-admitted", Level: Warning,
@@ -63,6 +64,8 @@ var accessRules = []Rule{{
 	Limits:  "An entry that another resource of the same update makes is seen only if the group depends on it.",
 	checks:  on(nodeRoleAdmitted, on(karpenterRoleAdmitted)),
 }}
+
+const componentRefuses = "The Cluster reports this in its own words, and neither `eks:preflight` nor `eks:ignoreRules` silences that."
 
 const configMap = "CONFIG_MAP"
 
@@ -224,7 +227,7 @@ func awsAuthRoleHasNoPath(r report, a *Access) {
 	for _, role := range a.Mappings.Items {
 		bare := role
 		if bare.Value = awsauth.WithoutPath(role.Value); bare.Value != role.Value {
-			r.add(role.Origin, "%s has a path, with which aws-auth may never match the role; write %s", role, bare)
+			r.add(role.Origin, `the role %s has a path, with which aws-auth never matches it; map %s in roleMappings, or move to edition "2026", which corrects this`, role, bare)
 		}
 	}
 }

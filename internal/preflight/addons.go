@@ -20,9 +20,9 @@ var addonRules = []Rule{{
 		"Nodes that are all tainted or all Windows do not count, and on Fargate a profile must cover `kube-system`.",
 	checks: on(addonHasNodes),
 }, {
-	Number: 68, Name: "addon-version-offered", Level: Error, Waivers: IfExists,
+	Number: 68, Name: "addon-version-offered", Level: Error,
 	Summary: "EKS has no such add-on or version for the cluster, or a VPC CNI variable is not a string.",
-	Detail:  "`aws eks describe-addon-versions` lists what there is. A version looks like `v1.19.2-eksbuild.1`. A version beyond the newest, or such a variable, is a warning in `legacy`.",
+	Detail:  "`aws eks describe-addon-versions` lists what there is. A version looks like `v1.19.2-eksbuild.1`. A version beyond the newest, or such a variable, is a warning in `legacy`, and all are warnings once the add-on exists.",
 	Limits:  "The AWS provider tells only an add-on's default and newest version, and not the schema of its configuration. EKS judges the rest.",
 	checks:  on(addonVersionOffered),
 }, {
@@ -118,6 +118,7 @@ func numbersOf(version string) []int {
 }
 
 func addonVersionOffered(r report, a *Addon) {
+	r = r.waived(IfExists, !a.IsNew)
 	switch given, newest := numbersOf(a.Version.Value), numbersOf(a.Newest); {
 	case a.NotOffered:
 		r.add(a.Name.Origin, "EKS has no add-on %s for Kubernetes %s; `aws eks describe-addon-versions` lists those that it has", a.Name, a.Kubernetes)

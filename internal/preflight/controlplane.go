@@ -39,11 +39,13 @@ var controlPlaneRules = []Rule{{
 	Number: 13, Name: "auto-mode-parts-agree", Level: Error,
 	Summary: "Auto Mode's compute, storage and load balancing are not all on or all off.",
 	Detail:  "EKS turns the three on and off together. Use `autoMode.enabled` alone.",
+	Limits:  "A Cluster sets all three from that one input, so none of today's inputs can break this.",
 	checks:  on(autoModePartsAgree),
 }, {
 	Number: 14, Name: "auto-mode-prerequisites", Level: Error,
 	Summary: "Auto Mode is asked for with self-managed add-ons, or without access entries.",
 	Detail:  "A new Auto Mode cluster needs `bootstrapSelfManagedAddons` off, and any needs the authentication mode `API` or `API_AND_CONFIG_MAP`.",
+	Limits:  componentRefuses,
 	checks:  on(autoModePrerequisites),
 }, {
 	Number: 15, Name: "auto-mode-pools-have-role", Level: Error, Waivers: IfExists,
@@ -169,7 +171,7 @@ func autoModePrerequisites(r report, c *Cluster) {
 		r.add(c.BootstrapsAddons.Origin, "is true, but Auto Mode brings its own add-ons; set it to false")
 	}
 	if mode := c.AuthenticationMode; mode.Value == configMap {
-		r.add(mode.Origin, "is %s, but Auto Mode needs access entries; set it to API or API_AND_CONFIG_MAP", mode)
+		r.add(c.AutoMode.Compute.Origin, "needs access entries, which the authentication mode %s lacks; set that to API or API_AND_CONFIG_MAP", mode)
 	}
 }
 

@@ -36,8 +36,8 @@ var nodeRules = []Rule{{
 	checks:  on(amazonLinux2Retired),
 }, {
 	Number: 54, Name: "node-version-within-skew", Level: Error,
-	Summary: "Nodes are newer than the control plane, or more than three minor versions older.",
-	Detail: "Kubelet must never be ahead. Being too far behind is a warning, as is a new managed group on another version than its cluster's, which EKS may refuse. " +
+	Summary: "Nodes are newer than the control plane, or three or more minor versions older.",
+	Detail: "Kubelet must never be ahead. It may be three behind; reaching or passing that is a warning, as is a new managed group on another version than its cluster's, which EKS may refuse. " +
 		acceptedSilently,
 	checks: on(nodeVersionWithinSkew),
 }, {
@@ -167,6 +167,8 @@ func nodeVersionWithinSkew(r report, g *NodeGroup) {
 			add(g.Version.Origin, "%s is ahead of the control plane, which runs %s; upgrade the cluster first, or remove it", g.Version, g.Cluster.Version)
 	case behind > mostBehind:
 		r.as(Warning).add(g.Version.Origin, "%s is %d minor versions behind the control plane, and Kubernetes supports %d; upgrade the nodes", g.Version, behind, mostBehind)
+	case behind == mostBehind:
+		r.as(Warning).add(g.Version.Origin, "%s is %d minor versions behind the control plane, which cannot be upgraded again until the nodes are; upgrade them", g.Version, behind)
 	case behind > 0 && g.Managed && !r.Exists && g.SentVersion.Known():
 		r.as(Warning).add(g.Version.Origin, "%s is not the control plane's %s, and EKS may refuse a new group on another version; remove it", g.Version, g.Cluster.Version)
 	}

@@ -100,6 +100,8 @@ type VPC struct {
 	ID                           Text
 	Ranges                       []netip.Prefix
 	NoDNSSupport, NoDNSHostnames bool
+	// HoldsGroups says that the control plane's security group is made in it.
+	HoldsGroups bool
 }
 
 // A Subnet is a subnet's id, and what EC2 says of it.
@@ -309,6 +311,8 @@ type Addon struct {
 	Kubernetes, Newest string
 	// NotOffered says that EKS has no such add-on for that version.
 	NotOffered bool
+	// IsNew says that a component which exists gains the add-on.
+	IsNew bool
 	// NotText lists the variables in the VPC CNI's configuration that are not strings.
 	NotText []Origin
 

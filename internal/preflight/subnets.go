@@ -60,7 +60,7 @@ var subnetRules = []Rule{{
 	checks: on(loadBalancersFindSubnets, on(oneOwnedSecurityGroup)),
 }, {
 	Number: 73, Name: "subnets-exist", Level: Error, Waivers: IfExists,
-	Summary: "A subnet does not exist, or holds nodes outside the cluster's VPC.",
+	Summary: "A subnet does not exist, or is outside the cluster's VPC.",
 	Detail:  "Check the id, and the region and account of the AWS provider. A managed group's subnets must be in the cluster's VPC.",
 	checks:  on(clusterSubnetsExist, on(nodeSubnetsExist), on(fargateSubnetsExist)),
 }}
@@ -134,12 +134,12 @@ func subnetsKeepVPCAndZones(r report, c *Cluster) {
 }
 
 func vpcHasDNS(r report, c *Cluster) {
-	const problem = "%s has %s off, so nodes cannot register; turn it on"
+	const problem = "the VPC has %s off, so nodes cannot register; turn it on"
 	if c.VPC.NoDNSSupport {
-		r.add(c.VPC.ID.Origin, problem, c.VPC.ID, "enableDnsSupport")
+		r.add(c.VPC.ID.Origin, problem, "enableDnsSupport")
 	}
 	if c.VPC.NoDNSHostnames {
-		r.add(c.VPC.ID.Origin, problem, c.VPC.ID, "enableDnsHostnames")
+		r.add(c.VPC.ID.Origin, problem, "enableDnsHostnames")
 	}
 }
 
@@ -206,7 +206,12 @@ func oneOwnedSecurityGroup(r report, g *NodeGroup) {
 	}
 }
 
-func clusterSubnetsExist(r report, c *Cluster) { subnetsExist(r, c.Subnets, "") }
+func clusterSubnetsExist(r report, c *Cluster) {
+	subnetsExist(r, c.Subnets, "")
+	if vpcs, id := vpcsOf(c.Subnets.Items), c.VPC.ID; c.VPC.HoldsGroups && len(vpcs) == 1 && differs(id, vpcs[0]) {
+		r.add(id.Origin, "is %s, but the subnets are in %s; set it to that", id, vpcs[0])
+	}
+}
 
 func nodeSubnetsExist(r report, g *NodeGroup) {
 	// Self-managed nodes can reach a cluster from a peered VPC.

@@ -26,16 +26,18 @@ func preflightAddon(s *scope.Scope, c core.Cluster, a Spec) {
 	// pulumi-eks leaves these components no outputs, so EKS is asked too. In doubt, it exists.
 	recorded := i.Exists
 	i.Exists = sync.OnceValue(func() bool { return recorded() || !i.LacksAddon(a.Name) })
-	i.Judge(append(a.Subjects(i, c), inspect.Tags(flatten(a.Tags)))...)
+	i.Judge(append(a.Subjects(i, c, false), inspect.Tags(flatten(a.Tags)))...)
 }
 
-// Subjects describes the add-on for preflight.
-func (a Spec) Subjects(i *inspect.Inspection, c core.Cluster) []any {
+// Subjects describes the add-on for preflight. It may be new to a component that is not.
+func (a Spec) Subjects(i *inspect.Inspection, c core.Cluster, isNew bool) []any {
 	name := a.Name.Peek()
 	facts := knownAddons[name]
 	addon := &preflight.Addon{
 		Name: inspect.Input(a.Name), Version: inspect.Input(a.Version.IfSet().If(!followsLatest(a.Version.Peek()))),
-		IPv6: c.Traits.IPv6, Capacity: i.Capacity(), NeedsNodes: slices.Contains(deployments, name),
+		IsNew: isNew, IPv6: c.Traits.IPv6, Capacity: i.Capacity(),
+		// A Cluster with no capacity at all says so itself.
+		NeedsNodes:     slices.Contains(deployments, name) && (c.Traits.HasCapacity || !i.InCluster()),
 		HasTolerations: a.configures("tolerations") || a.configures("controller.tolerations"),
 		UsesNodeRole:   facts.preset != "" && !facts.daemonSet && !a.HasRole(),
 	}

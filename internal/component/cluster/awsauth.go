@@ -51,22 +51,7 @@ func (p *plan) checkAWSAuth(s *scope.Scope) {
 		}
 		return
 	}
-	if p.c.Defaults.Corrected {
-		return
-	}
-	arns := []prop.Value[string]{args.InstanceRole.Text("arn").If(!p.hasEntries())}
-	for _, role := range prop.Items(args.InstanceRoles) {
-		arns = append(arns, role.Fields().Text("arn"))
-	}
-	for _, mapping := range prop.Items(args.RoleMappings) {
-		arns = append(arns, mapping.Fields().ARN)
-	}
-	for _, arn := range arns {
-		if text := arn.Peek(); text != awsauth.WithoutPath(text) {
-			s.Problems.Warn(arn, "the role %s has a path, with which aws-auth never matches it; map the ARN without its path in roleMappings, or %s", arn, core.UseEdition)
-		}
-	}
-	if p.fargate.single && !p.hasEntries() {
+	if p.fargate.single && !p.hasEntries() && !p.c.Defaults.Corrected {
 		s.Problems.Warn(args.Fargate, "its role is put in aws-auth by EKS, so the next change to the mappings erases it and pods stop starting; "+
 			"set authenticationMode to %s, or %s", bothModes, core.UseEdition)
 	}

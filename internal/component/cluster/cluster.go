@@ -114,6 +114,7 @@ func (p *plan) truthy(s *scope.Scope, flag prop.Value[bool], effect string) bool
 }
 
 func (p *plan) check(s *scope.Scope) {
+	judge := p.beginPreflight(s)
 	p.checkControlPlane(s)
 	p.checkLogs(s)
 	p.checkNetwork(s)
@@ -127,7 +128,7 @@ func (p *plan) check(s *scope.Scope) {
 	p.checkConnection(s)
 	p.checkDiscovery(s)
 	p.checkChanges(s)
-	preflightCluster(s, p)
+	judge()
 }
 
 // build makes the children. Each is sent as soon as those that it needs are ready, and

@@ -15,10 +15,7 @@ const stackReference = "pulumi:pulumi:StackReference"
 // Origin returns all about a value but its content.
 func Origin(v prop.Any) preflight.Origin {
 	n := v.Node()
-	origin := preflight.Origin{
-		Path: v.Path(), State: preflight.Known, Secret: n.Secret,
-		Managed: slices.ContainsFunc(n.Deps, func(urn string) bool { return prop.URN(urn).Type() != stackReference }),
-	}
+	origin := preflight.Origin{Path: v.Path(), State: preflight.Known, Secret: n.Secret, Managed: anyManaged(n.Deps)}
 	switch {
 	case n.Unknown:
 		origin.State = preflight.Unknown
@@ -28,12 +25,20 @@ func Origin(v prop.Any) preflight.Origin {
 	return origin
 }
 
+// IsManaged reports whether any part of a value comes from a resource of the same program.
+func IsManaged(v prop.Any) bool { return anyManaged(v.Node().AllMarks().Deps) }
+
+func anyManaged(urns []string) bool {
+	return slices.ContainsFunc(urns, func(urn string) bool { return prop.URN(urn).Type() != stackReference })
+}
+
 // Input returns a string, a number or a flag as the rules take it.
 func Input[T any](v prop.Value[T]) preflight.Input[T] {
-	if origin := Origin(v); !origin.Known() {
-		return preflight.Input[T]{Origin: origin}
+	input := preflight.Input[T]{Origin: Origin(v)}
+	if input.Known() {
+		input.Value = v.Peek()
 	}
-	return preflight.Input[T]{Origin: Origin(v), Value: v.Peek()}
+	return input
 }
 
 // Text is [Input] for an enumeration.

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/slipway-eks/slipway/internal/aws"
 	"github.com/slipway-eks/slipway/internal/component/core"
 	"github.com/slipway-eks/slipway/internal/preflight"
 	"github.com/slipway-eks/slipway/internal/prop"
@@ -98,6 +99,15 @@ func (i *Inspection) findings(subjects []any) []preflight.Finding {
 		return ifExisting
 	}
 	return ifNew
+}
+
+// Is tells a Cluster's inspection whether the cluster exists, under which name, and which
+// version it is to run. Look-ups can then ask about it.
+func (i *Inspection) Is(exists bool, name, version prop.Value[string]) {
+	i.Exists = func() bool { return exists }
+	if exists {
+		i.c.Cluster = aws.DescribedCluster(name, prop.Object{"name": name, "version": version})
+	}
 }
 
 // Together runs functions that look things up at the same time, and waits for them.

@@ -11,19 +11,31 @@ import (
 	"github.com/slipway-eks/slipway/internal/subnet"
 )
 
-const subnetToken = "aws:ec2/subnet:Subnet"
+const (
+	subnetToken = "aws:ec2/subnet:Subnet"
+	vpcToken    = "aws:ec2/vpc:Vpc"
+)
 
-// Subnets returns a list of subnets with what EC2 says of each.
-func (i *Inspection) Subnets(ids prop.Value[[]string]) preflight.List[preflight.Subnet] {
-	var answers []func() fact[aws.Subnet]
-	subnets := List(ids, func(id prop.Value[string]) preflight.Subnet {
-		answers = append(answers, askOf(i, askSubnet, id, aws.LookUpSubnet))
-		s := preflight.Subnet{ID: Input(id)}
-		if id.IsUnknown() {
-			s.Zone, _ = i.source(id, subnetToken).Field("availabilityZone").V.(string)
+// Subnets returns the subnets of some lists, with what EC2 says of each.
+func (i *Inspection) Subnets(lists ...prop.Value[[]string]) preflight.List[preflight.Subnet] {
+	var ids []prop.Value[string]
+	for _, list := range lists {
+		ids = append(ids, prop.Items(list)...)
+	}
+	// Part of the subnets must not be taken for all of them.
+	if len(ids) > 0 && slices.ContainsFunc(lists, prop.Value[[]string].IsUnknown) {
+		ids = append(ids, prop.Unknown[string]())
+	}
+	subnets := preflight.List[preflight.Subnet]{Origin: Origin(lists[0]), Items: make([]preflight.Subnet, len(ids))}
+	answers := make([]func() fact[aws.Subnet], len(ids))
+	// Some SDKs say only what a whole list came from, and not which element came from what.
+	lumped := slices.ContainsFunc(lists, func(list prop.Value[[]string]) bool { return len(list.Node().Deps) > 0 })
+	for n, id := range ids {
+		subnets.Items[n].ID, answers[n] = Input(id), askOf(i, askSubnet, id, aws.LookUpSubnet)
+		if id.IsUnknown() && !lumped {
+			subnets.Items[n].Zone, _ = i.source(id, subnetToken).Field("availabilityZone").V.(string)
 		}
-		return s
-	})
+	}
 	for n, answer := range answers {
 		s := &subnets.Items[n]
 		if described := answer(); described.known {
@@ -69,7 +81,9 @@ func (i *Inspection) RoutedSubnets(ids prop.Value[[]string]) preflight.List[pref
 
 // mayReadRoutes is false where the answer may be about to change. It would be kept for
 // the whole run, and node groups choose their subnets by it.
-func (i *Inspection) mayReadRoutes(id prop.Any) bool { return i.settled(Origin(id)) || !i.InCluster() }
+func (i *Inspection) mayReadRoutes(ids prop.Any) bool {
+	return i.s.Preview() || !i.InCluster() || !IsManaged(ids)
+}
 
 // leadsOut is true of any route but the VPC's own and those of gateway endpoints.
 func leadsOut(r subnet.Route) bool {
@@ -82,7 +96,7 @@ func leadsOut(r subnet.Route) bool {
 func (i *Inspection) PlaceNodes(g *preflight.NodeGroup, own, chosen prop.Value[[]string]) {
 	g.InheritsSubnets = !own.Given()
 	if g.InheritsSubnets {
-		if !i.mayReadRoutes(prop.FromNode[any](prop.Node{Marks: i.c.SubnetIDs.Node().AllMarks()})) {
+		if !i.mayReadRoutes(i.c.SubnetIDs) {
 			return
 		}
 		if i.c.IsExisting() || i.note().OutsideSubnets {
@@ -114,15 +128,25 @@ func (i *Inspection) missingEndpoints(vpcID string) (missing []string) {
 	return missing
 }
 
-// VPC returns a VPC with what EC2 says of it.
+// VPC returns a VPC as the update leaves it, if the program makes it, and else as EC2 has it.
 func (i *Inspection) VPC(id prop.Value[string]) preflight.VPC {
 	vpc := preflight.VPC{ID: Input(id)}
-	if settings := askOf(i, askVPC, id, aws.LookUpVPCSettings)(); settings.known {
+	var blocks []string
+	if planned := i.source(id, vpcToken); planned.V != nil {
+		vpc.ID.Managed = false // What is planned is not about to be mended.
+		vpc.NoDNSSupport, vpc.NoDNSHostnames = planned.Field("enableDnsSupport").V == false, planned.Field("enableDnsHostnames").V == false
+		blocks = []string{prop.FromNode[string](planned.Field("cidrBlock")).Peek()}
+	} else if settings := askOf(i, askVPC, id, aws.LookUpVPCSettings)(); settings.known {
 		vpc.NoDNSSupport, vpc.NoDNSHostnames = !settings.value.DNSSupport, !settings.value.DNSHostnames
 		for _, block := range settings.value.Ranges {
-			if prefix, err := netip.ParsePrefix(block.CIDR); err == nil && block.State == "associated" {
-				vpc.Ranges = append(vpc.Ranges, prefix)
+			if block.State == "associated" {
+				blocks = append(blocks, block.CIDR)
 			}
+		}
+	}
+	for _, block := range blocks {
+		if prefix, err := netip.ParsePrefix(block); err == nil {
+			vpc.Ranges = append(vpc.Ranges, prefix)
 		}
 	}
 	return vpc

@@ -25,7 +25,7 @@ type Note struct {
 	// TagsSubnets says that the cluster tags its subnets for load balancers.
 	TagsSubnets bool
 	// Creator is the principal that EKS is about to make an administrator, if any.
-	Creator string
+	Creator prop.Value[string]
 }
 
 type noteKey prop.URN
@@ -48,7 +48,7 @@ func (i *Inspection) note() Note {
 }
 
 // Creator returns the principal that EKS is about to make an administrator, if any.
-func (i *Inspection) Creator() string { return i.note().Creator }
+func (i *Inspection) Creator() string { return i.note().Creator.Peek() }
 
 const addonToken = "eks:index:Addon"
 
