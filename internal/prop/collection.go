@@ -65,7 +65,7 @@ func Entries[T any](m Value[map[string]T]) iter.Seq2[string, Value[T]] {
 
 // Entry returns one entry of a map.
 func Entry[T any](m Value[map[string]T], key string) Value[T] {
-	return Value[T]{cell: m.cell.derive(func(n Node) Node { return n.Field(key) }), path: fieldPath(m.path, key)}
+	return Value[T]{cell: m.cell.field(key), path: fieldPath(m.path, key)}
 }
 
 // List returns a list of those of the values that are not absent.

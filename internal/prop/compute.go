@@ -50,7 +50,12 @@ func isScalar(v any) bool {
 // If one is unknown, the function still runs to its end on zero values, so that
 // every mark is seen, and its result and error are dropped for an unknown.
 func Compute[T any](f func(r *Reader) (T, error)) Value[T] {
-	return Lazy[T](func() Node {
+	return Value[T]{cell: compute(func(r *Reader) (any, error) { return f(r) })}
+}
+
+//go:noinline
+func compute(f func(r *Reader) (any, error)) *cell {
+	return lazyCell(func() Node {
 		var r Reader
 		result, err := f(&r)
 		switch {

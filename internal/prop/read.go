@@ -86,7 +86,7 @@ func bindStruct(c *cell, path string, to reflect.Value) {
 		value.bind(c, path)
 		return
 	}
-	if u, ok := to.Interface().(united); ok {
+	if u, ok := to.Addr().Interface().(united); ok {
 		for i, member := range u.Members() {
 			to.Field(i).Addr().Interface().(binder).bind(c.derive(func(n Node) Node {
 				if !fits(member, n) {
@@ -104,7 +104,7 @@ func bindStruct(c *cell, path string, to reflect.Value) {
 		case ok && f.Has(Rest):
 			value.bind(c.derive(func(n Node) Node { return undeclared(n, fields) }), path)
 		case ok:
-			value.bind(c.derive(func(n Node) Node { return n.Field(f.Name) }), fieldPath(path, f.Name))
+			value.bind(c.field(f.Name), fieldPath(path, f.Name))
 		}
 	}
 }
