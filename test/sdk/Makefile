@@ -16,8 +16,9 @@ sdks:
 	$(MAKE) -C $(TOOLS)
 $(SDK)/pulumi-eks.tgz $(SDK)/python/pyproject.toml: sdks ;
 
-$(PUBLISHED)/node/deploy.js: $(NODE) $(wildcard nodejs/*)
+$(PUBLISHED)/node/deploy.js: $(NODE) $(wildcard nodejs/*) $(EXAMPLES)/ignore-changes-typescript/index.ts
 	mkdir -p $(@D) && cp nodejs/* $(@D) && ln -sfn ../../node/node_modules $(@D)/node_modules
+	cp $(EXAMPLES)/ignore-changes-typescript/index.ts $(@D)/ignore-changes.ts
 	$(TSC) --project $(@D)
 
 $(SLIPWAY)/node/deploy.js: $(SLIPWAY)/node/installed $(SDK)/pulumi-eks.tgz $(wildcard nodejs/* $(EXAMPLES)/*-typescript/index.ts)
@@ -53,7 +54,8 @@ go: sdks
 PYTHON_SOURCES := $(wildcard python/*.py $(EXAMPLES)/*-python/*.py)
 
 # TypeScript is type-checked as it is compiled. mypy takes one file at a time, since the examples have one name.
-lint: $(SLIPWAY)/node/deploy.js $(SLIPWAY)/python/installed
+lint: all
+	GOWORK=$(SLIPWAY)/go/go.work go vet ./go example.com/...
 	cd $(ROOT) && $(WORK)/node/node_modules/.bin/eslint --max-warnings 0 --config $(SLIPWAY)/node/eslint.config.mjs \
 		test/sdk/nodejs tools/sdks/nodejs examples/*-typescript/index.ts
 	$(WORK)/venv/bin/ruff check --no-cache --config python/pyproject.toml $(PYTHON_SOURCES)

@@ -37,7 +37,19 @@ func TestAProgramDeploysWithThePublishedSDKAndIsUnchangedWithOurs(t *testing.T) 
 			}
 
 			expectNoChanges(t, slipway(language).deploy(t, stack, "preview", "existing"))
+			if language == "node" {
+				expectOurProviderToTakeTheIdentifier(t, stack)
+			}
 			stack.Destroy()
 		})
+	}
+}
+
+func expectOurProviderToTakeTheIdentifier(t *testing.T, stack *harness.Stack) {
+	t.Helper()
+	result := slipway("node").deploy(t, stack.Set(harness.Config("eks:identifyCluster", "true")), "preview", "existing")
+	expectChanges(t, result, "update pulumi:providers:kubernetes cluster-provider")
+	if slices.ContainsFunc(result.Steps, func(step harness.Step) bool { return step.Op == "replace" }) {
+		t.Errorf("the identifier replaces something: %q", result.Changes())
 	}
 }

@@ -12,6 +12,14 @@ import (
 	"testing"
 )
 
+// retyped are the fields of the Go SDK whose types differ on purpose.
+var retyped = []string{
+	"eks AddonArgs Cluster ClusterInput", // Ours is pulumi.Input, which includes it.
+	// These are lists of maps by mistake, and only a map works.
+	"eks AddonArgs Tags pulumi.StringMapArrayInput",
+	"eks VpcCniAddonArgs Tags pulumi.StringMapArrayInput",
+}
+
 func TestOurSDKHasEveryNameOfThePublishedOne(t *testing.T) {
 	for _, language := range languages {
 		t.Run(language, func(t *testing.T) {
@@ -23,7 +31,7 @@ func TestOurSDKHasEveryNameOfThePublishedOne(t *testing.T) {
 			slices.Sort(ours)
 			missing := slices.DeleteFunc(theirs, func(name string) bool {
 				_, found := slices.BinarySearch(ours, name)
-				return found
+				return found || slices.Contains(retyped, name)
 			})
 			if len(missing) > 0 {
 				t.Errorf("ours lacks:\n%s", strings.Join(missing, "\n"))

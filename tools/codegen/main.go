@@ -4,7 +4,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -23,14 +22,13 @@ const tool = "Slipway's `make sdks`"
 
 type files = map[string][]byte
 
-var generators = map[string]func(pkg *schema.Package, extra files) (files, error){
-	"nodejs": func(pkg *schema.Package, extra files) (files, error) {
-		return nodejsOverload.apply(nodejs.GeneratePackage(tool, pkg, extra, nil, false, nil))
-	},
-	"python": func(pkg *schema.Package, extra files) (files, error) {
-		return pythonOverload.apply(python.GeneratePackage(tool, pkg, extra, nil))
-	},
-	"go": generateGo,
+var generators = map[string]struct {
+	generate func(pkg *schema.Package, extra files) (files, error)
+	rewrites []rewrite
+}{
+	"nodejs": {generateNodejs, []rewrite{nodejsGetProvider, nodejsSpellings}},
+	"python": {generatePython, []rewrite{pythonGetProvider}},
+	"go":     {generateGo, []rewrite{goCallPlain}},
 }
 
 // A request is what the flags ask for.
@@ -52,7 +50,7 @@ func main() {
 }
 
 func (r request) run() error {
-	generate, ok := generators[r.language]
+	generator, ok := generators[r.language]
 	if !ok {
 		return fmt.Errorf("there is no generator for %q", r.language)
 	}
@@ -64,7 +62,10 @@ func (r request) run() error {
 	if err != nil {
 		return err
 	}
-	sdk, err := generate(pkg, extra)
+	sdk, err := generator.generate(pkg, extra)
+	for _, rewrite := range generator.rewrites {
+		err = errors.Join(err, rewrite.apply(sdk))
+	}
 	if err != nil {
 		return fmt.Errorf("generating the SDK for %s: %w", r.language, err)
 	}
@@ -109,8 +110,16 @@ func read(dir string) (files, error) {
 	return found, err
 }
 
+func generateNodejs(pkg *schema.Package, extra files) (files, error) {
+	return nodejs.GeneratePackage(tool, pkg, extra, nil, false, nil)
+}
+
+func generatePython(pkg *schema.Package, extra files) (files, error) {
+	return python.GeneratePackage(tool, pkg, extra, nil)
+}
+
 // generateGo gives the SDK's helpers the public package that they have in the published SDK.
-// The schema cannot ask for that, because the generator then miswrites methods with plain results.
+// The schema cannot ask for that, because without goCallPlain the result does not compile.
 func generateGo(pkg *schema.Package, extra files) (files, error) {
 	if err := pkg.ImportLanguages(map[string]schema.Language{"go": gogen.Importer}); err != nil {
 		return nil, err
@@ -122,7 +131,7 @@ func generateGo(pkg *schema.Package, extra files) (files, error) {
 	generated, err := gogen.GeneratePackage(tool, pkg, nil)
 	sdk := maps.Clone(extra)
 	for name, content := range generated {
-		sdk[filepath.Join("go", name)] = bytes.ReplaceAll(content, []byte("internal.CallPlain("), []byte("utilities.CallPlain("))
+		sdk[filepath.Join("go", name)] = content
 	}
 	return sdk, err
 }

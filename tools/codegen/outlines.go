@@ -53,6 +53,8 @@ func (o outlines) LoadPackage(name string, version *semver.Version) (*schema.Pac
 	}
 	spec.Name, spec.Version = name, version.String()
 	spec.Resources, spec.Types = map[string]schema.ResourceSpec{}, map[string]schema.ComplexTypeSpec{}
+	// The Go generator gives a type its optional, list and map forms only if something uses them.
+	uses := map[string]schema.PropertySpec{}
 	for _, ref := range foreignRef.FindAllStringSubmatch(string(o.referrer), -1) {
 		token, err := url.PathUnescape(ref[3])
 		switch {
@@ -63,8 +65,13 @@ func (o outlines) LoadPackage(name string, version *semver.Version) (*schema.Pac
 			spec.Resources[token] = schema.ResourceSpec{}
 		default:
 			spec.Types[token] = schema.ComplexTypeSpec{ObjectTypeSpec: schema.ObjectTypeSpec{Type: "object"}}
+			one := schema.TypeSpec{Ref: "#/types/" + ref[3]}
+			for _, form := range []schema.TypeSpec{one, {Type: "array", Items: &one}, {Type: "object", AdditionalProperties: &one}} {
+				uses[fmt.Sprint("use", len(uses))] = schema.PropertySpec{TypeSpec: form}
+			}
 		}
 	}
+	spec.Resources[name+":outline/uses:Uses"] = schema.ResourceSpec{InputProperties: uses, ObjectTypeSpec: schema.ObjectTypeSpec{Properties: uses}}
 	return schema.ImportSpec(spec, nil, o, schema.ValidationOptions{})
 }
 

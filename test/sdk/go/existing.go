@@ -24,7 +24,10 @@ func program(ctx *pulumi.Context) error {
 		return err
 	}
 
-	provider, err := kubernetes.NewProvider(ctx, "cluster", &kubernetes.ProviderArgs{Kubeconfig: cluster.KubeconfigJson})
+	provider, err := kubernetes.NewProvider(ctx, "cluster", &kubernetes.ProviderArgs{
+		Kubeconfig:        cluster.KubeconfigJson,
+		ClusterIdentifier: cluster.EksCluster.Endpoint(),
+	})
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ function list(prefix: string, module: ts.Symbol): void {
             list(name, symbol);
         }
         for (const type of [checker.getDeclaredTypeOfSymbol(symbol), checker.getTypeOfSymbol(symbol)]) {
-            for (const property of type.getProperties()) {
+            for (const property of type.getProperties().filter(({ name }) => !name.startsWith("__"))) {
                 console.log(`${name}.${property.name}`);
             }
         }

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 import pulumi_eks
 
 
-def names(prefix: str, holder: object) -> Iterator[str]:
-    for name, member in vars(holder).items():
-        if name.startswith("_") and name != "__init__":
-            continue
-        path = f"{prefix}.{name}"
-        if inspect.isfunction(member):
-            yield from (f"{path}({parameter})" for parameter in inspect.signature(member).parameters)
-        elif inspect.isclass(member) or member is pulumi_eks.outputs:
-            yield from names(path, member)
-            yield from (f"{path}[{key}]" for key in getattr(member, "__annotations__", ()))
-        yield path
+def members(path: str, owner: type) -> Iterator[str]:
+    yield path
+    yield from (f"{path}[{key}]" for key in inspect.get_annotations(owner))
+    for name, member in vars(owner).items():
+        if name == "__init__" or not name.startswith("_"):
+            yield f"{path}.{name}"
+            if inspect.isfunction(member):
+                yield from (f"{path}.{name}({parameter})" for parameter in inspect.signature(member).parameters)
 
 
-print("\n".join(names("eks", pulumi_eks)))
+for module in (pulumi_eks, pulumi_eks.outputs):
+    for name, member in inspect.getmembers(module, inspect.isclass):
+        if member.__module__.startswith(module.__name__):
+            print("\n".join(members(f"{module.__name__}.{name}", member)))
