@@ -130,6 +130,17 @@ func TestDecodeNamesEachProblemOnce(t *testing.T) {
 	}
 }
 
+func TestSpaceInAVerbatimIDIsKeptAndReported(t *testing.T) {
+	type mapping struct {
+		ARN prop.Value[string] `pulumi:"arn,verbatim"`
+	}
+	var problems prop.Problems
+	decoded := prop.Decode[mapping](et.ValueOf(t, `arn: "a\n"`).Node, &problems)
+	if found := problems.Take(); decoded.ARN.Peek() != "a\n" || len(found) != 1 || found[0].Severity != prop.Stray {
+		t.Errorf("got %s, with %v", decoded.ARN, found)
+	}
+}
+
 func TestDecodedValuesKnowTheirPaths(t *testing.T) {
 	a, _ := decode(et.ValueOf(t, `{parts: {x: [{size: 1}]}, tags: {a/b: c}, either: {size: 2}}`).Node)
 	got := []string{

@@ -113,6 +113,9 @@ func (j *job) hide(value prop.Node) prop.Node {
 	return value
 }
 
+// longestMessage bounds a message that quotes a huge input.
+const longestMessage = 32 << 10
+
 // redact removes the hidden secrets from a message, as they are and as they are quoted.
 func (j *job) redact(message string) string {
 	var spellings []string
@@ -125,6 +128,10 @@ func (j *job) redact(message string) string {
 	slices.SortFunc(spellings, func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(a, b)) })
 	for _, spelling := range slices.Compact(spellings) {
 		message = strings.ReplaceAll(message, spelling, prop.Redacted)
+	}
+	// Cut only now, as part of a secret would not be recognised.
+	if len(message) > longestMessage {
+		message = message[:longestMessage] + "…"
 	}
 	return strings.ToValidUTF8(message, "\uFFFD")
 }

@@ -110,6 +110,13 @@ func TestSecretConfigurationIsKeptOutOfMessages(t *testing.T) {
 	e.Up(et.Component(quoting, "t")).Fails(`[secret]|"[secret]"|[secret]`)
 }
 
+func TestAMessageThatQuotesAHugeInputIsCut(t *testing.T) {
+	run := et.New(t).Up(et.Component(quoting, "t", map[string]any{"text": strings.Repeat("é", prop.MaxText/2)})).Fails("…")
+	if said := fmt.Sprint(run.Err, run.Warnings); len(said) > 70<<10 || !utf8.ValidString(said) {
+		t.Errorf("%d bytes, valid: %t", len(said), utf8.ValidString(said))
+	}
+}
+
 func FuzzSecretsAreKeptOutOfMessages(f *testing.F) {
 	for _, seed := range []string{"", " ", "\"\\", "\x7f\u00a0<", "\r\n", "[secret]"} {
 		f.Add(seed, seed)
