@@ -100,8 +100,8 @@ type VPC struct {
 	ID                           Text
 	Ranges                       []netip.Prefix
 	NoDNSSupport, NoDNSHostnames bool
-	// HoldsGroups says that the control plane's security group is made in it.
-	HoldsGroups bool
+	// InUse says that something is made in it, so that it must be the subnets' VPC.
+	InUse bool
 }
 
 // A Subnet is a subnet's id, and what EC2 says of it.

@@ -208,7 +208,7 @@ func oneOwnedSecurityGroup(r report, g *NodeGroup) {
 
 func clusterSubnetsExist(r report, c *Cluster) {
 	subnetsExist(r, c.Subnets, "")
-	if vpcs, id := vpcsOf(c.Subnets.Items), c.VPC.ID; c.VPC.HoldsGroups && len(vpcs) == 1 && differs(id, vpcs[0]) {
+	if vpcs, id := vpcsOf(c.Subnets.Items), c.VPC.ID; c.VPC.InUse && len(vpcs) == 1 && differs(id, vpcs[0]) {
 		r.add(id.Origin, "is %s, but the subnets are in %s; set it to that", id, vpcs[0])
 	}
 }

@@ -110,7 +110,7 @@ func (p *plan) describeNetwork(i *inspect.Inspection, cluster *preflight.Cluster
 		vpcID = prop.Of(subnets[0].VPCID).After(p.network.subnetIDs).At(args.VPCID.Path())
 	}
 	cluster.VPC = i.VPC(vpcID)
-	cluster.VPC.HoldsGroups = args.VPCID.IsSet() && p.network.hasGroups && !args.SecurityGroup.Given()
+	cluster.VPC.InUse = args.VPCID.IsSet() && (p.c.Defaults.Corrected || p.network.hasGroups && !args.SecurityGroup.Given())
 }
 
 // describePast adds the cluster as it is now, and what EKS says of its version.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/slipway-eks/slipway/internal/aws"
@@ -136,40 +137,44 @@ func startClock(s *scope.Scope) time.Time {
 	return time.Now().Add(patience)
 }
 
-// A failure is a question that got no answer.
-type failure struct {
-	*question
-	err error
+// failures are the questions that a component is the first of the run to get no answer to.
+type failures struct {
+	sync.Mutex
+	reasons, rules []string
 }
 
-// skip notes a failure, unless some component of the run has noted one of the same question.
+type failuresKey prop.URN
+
+// failures is shared by the inspections of a Cluster and of its default node group.
+func (i *Inspection) failures() *failures {
+	return scope.Once(i.s, failuresKey(i.s.Self().Ref().URN), func() *failures { return new(failures) })
+}
+
 func (i *Inspection) skip(q *question, err error) {
 	if errors.Is(err, scope.ErrStopped) {
 		return
 	}
 	scope.Once(i.s, q, func() bool {
-		i.mu.Lock()
-		defer i.mu.Unlock()
-		i.failed = append(i.failed, failure{q, err})
+		f := i.failures()
+		f.Lock()
+		defer f.Unlock()
+		f.reasons = append(f.reasons, fmt.Sprintf("\n  - %s: %s", q.permission, err))
+		f.rules = append(f.rules, slices.DeleteFunc(slices.Clone(q.rules), func(rule string) bool { return !i.context.Runs(rule) })...)
 		return true
 	})
 }
 
 func (i *Inspection) reportSkipped() {
-	i.mu.Lock()
-	defer i.mu.Unlock()
-	if len(i.failed) == 0 {
+	f := i.failures()
+	f.Lock()
+	defer f.Unlock()
+	if f.reasons == nil {
 		return
 	}
-	var reasons, rules []string
-	for _, f := range i.failed {
-		reasons = append(reasons, fmt.Sprintf("\n  - %s: %s", f.permission, f.err))
-		rules = append(rules, slices.DeleteFunc(slices.Clone(f.rules), func(rule string) bool { return !i.context.Runs(rule) })...)
-	}
-	slices.Sort(reasons)
-	slices.Sort(rules)
-	i.failed = nil
+	slices.Sort(f.reasons)
+	slices.Sort(f.rules)
 	i.s.Problems.Record(prop.Problem{Severity: prop.Warning, Message: fmt.Sprintf(
 		"preflight skipped what it could not look up for %s; allow these calls, or list those rules in eks:ignoreRules:%s",
-		strings.Join(slices.Compact(rules), ", "), strings.Join(reasons, ""))})
+		strings.Join(slices.Compact(f.rules), ", "), strings.Join(f.reasons, ""))})
+	f.reasons, f.rules = nil, nil
 }

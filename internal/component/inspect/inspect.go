@@ -27,9 +27,6 @@ type Inspection struct {
 	context preflight.Context
 	// deadline is when the inspection stops waiting for AWS.
 	deadline func() time.Time
-
-	mu     sync.Mutex
-	failed []failure
 }
 
 // Begin starts an inspection, unless preflight is off. Call it after the component's own
@@ -112,14 +109,16 @@ func (i *Inspection) Is(exists bool, name, version prop.Value[string]) {
 
 // Together runs functions that look things up at the same time, and waits for them.
 func (i *Inspection) Together(steps ...func()) {
-	running := make([]prop.Any, len(steps))
-	for n, step := range steps {
-		running[n] = prop.Lazy[any](func() prop.Node { step(); return prop.Node{} })
-		i.s.Require(running[n])
+	var running sync.WaitGroup
+	for _, step := range steps {
+		running.Go(func() {
+			done := prop.Lazy[any](func() prop.Node { step(); return prop.Node{} })
+			if done.Node().Err != nil { // The step has panicked.
+				i.s.Require(done)
+			}
+		})
 	}
-	for _, step := range running {
-		step.Node()
-	}
+	running.Wait()
 }
 
 // InCluster reports whether the component is the Cluster itself.

@@ -263,7 +263,7 @@ var networkMistakes = []mistake{
 	{"remote-networks-valid", cluster(`endpointPrivateAccess: false`, hybrid), `authenticationMode: CONFIG_MAP`, `authenticationMode: API_AND_CONFIG_MAP`, `error: authenticationMode:`},
 	{"hybrid-nodes-one-endpoint", cluster(hybrid), `{}`, `endpointPublicAccess: false`, `warning: endpointPublicAccess: both endpoints`},
 	{"subnets-exist", cluster(), `publicSubnetIds: [subnet-typo]`, `publicSubnetIds: [!output subnet-typo]`, `error: publicSubnetIds[0]: EC2 has no subnet "subnet-typo"`},
-	{"subnets-exist", cluster(`selfManagedDefaultNodeGroup: true`), `vpcId: vpc-dddddddd`, `{}`, `error: vpcId: is "vpc-dddddddd", but the subnets are in vpc-11111111`},
+	{"subnets-exist", cluster(`vpcId: vpc-dddddddd`, noNodes), `{}`, `{edition: legacy, skipDefaultSecurityGroups: true}`, `error: vpcId: is "vpc-dddddddd", but the subnets are in vpc-11111111`},
 	{"subnets-exist", group, `subnetIds: [subnet-ddddddda]`, `subnetIds: [subnet-1111111c]`, `error: subnetIds[0]: "subnet-ddddddda" is in vpc-dddddddd`},
 	{"subnets-exist", on(`autoMode: {enabled: true}`, "NodePool"), `subnetIds: [subnet-typo]`, `subnetIds: [subnet-1111111c]`, `error: subnetIds[0]:`},
 }
