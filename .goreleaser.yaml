@@ -21,6 +21,8 @@ builds:
     main: ./cmd/slipway
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
     flags: [-trimpath, -buildvcs=false, -gcflags=all=-dwarf=false]
+    # gRPC's debugging pages bring text/template, and the linker then keeps every unused method.
+    tags: [grpcnotrace]
     ldflags: -s -w -X github.com/slipway-eks/slipway/internal/version.Version={{ .Version }}
 
   # A copy, because Windows has no use for a link.
@@ -34,6 +36,7 @@ builds:
     dir: sandbox
     main: ./cmd/slipway-sandbox
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64]
+    tags: []
     ldflags: -s -w -X main.version={{ .Version }}
 
 archives:

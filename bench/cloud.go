@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/pem"
+	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -30,6 +32,9 @@ type cloud struct {
 
 	mu      sync.Mutex
 	lookups lookups
+	// timeline gets a line for each call, with the time since started.
+	timeline io.Writer
+	started  time.Time
 }
 
 // lookups are those of one run.
@@ -43,7 +48,7 @@ type lookups struct {
 
 func newCloud(delay time.Duration) *cloud {
 	healthy := http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})
-	c := &cloud{account: enginetest.NewAWS(), delay: delay, endpoint: httptest.NewTLSServer(healthy)}
+	c := &cloud{account: enginetest.NewAWS(), delay: delay, timeline: io.Discard, endpoint: httptest.NewTLSServer(healthy)}
 	c.takeLookups()
 	return c
 }
@@ -57,6 +62,21 @@ func (c *cloud) takeLookups() lookups {
 	return taken
 }
 
+// trace starts a timeline.
+func (c *cloud) trace(w io.Writer) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.timeline, c.started = w, time.Now()
+}
+
+// work stands for the time that AWS takes over a call.
+func (c *cloud) work(verb, subject string) {
+	c.mu.Lock()
+	fmt.Fprintf(c.timeline, "%6.2f s  %s %.150s\n", time.Since(c.started).Seconds(), verb, subject)
+	c.mu.Unlock()
+	time.Sleep(c.delay)
+}
+
 func (c *cloud) count(lookup string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -68,8 +88,9 @@ func (c *cloud) count(lookup string) {
 
 func (c *cloud) Invoke(_ context.Context, request *rpc.InvokeRequest) (*rpc.InvokeResponse, error) {
 	args := prop.Unmarshal(request.GetArgs(), nil)
-	c.count(request.GetTok() + jsfmt.JSON(args.Plain()))
-	time.Sleep(c.delay)
+	lookup := request.GetTok() + " " + jsfmt.JSON(args.Plain())
+	c.count(lookup)
+	c.work("look up", lookup)
 	answer, err := c.account.Invoke(request.GetTok(), args)
 	return &rpc.InvokeResponse{Return: prop.Marshal(answer)}, err
 }
@@ -80,7 +101,7 @@ func (c *cloud) Create(_ context.Context, request *rpc.CreateRequest) (*rpc.Crea
 		_, outputs := c.account.Create(urn, inputs, true)
 		return &rpc.CreateResponse{Properties: prop.Marshal(outputs)}, nil
 	}
-	time.Sleep(c.delay)
+	c.work("create", urn.Type()+" "+urn.Name())
 	if urn.Type() == aws.ClusterToken {
 		maps.Copy(inputs.V.(map[string]prop.Node), c.connection())
 	}
@@ -98,7 +119,7 @@ func (c *cloud) connection() map[string]prop.Node {
 }
 
 func (c *cloud) Read(_ context.Context, request *rpc.ReadRequest) (*rpc.ReadResponse, error) {
-	time.Sleep(c.delay)
+	c.work("read", request.GetId())
 	outputs, err := c.account.Read(prop.URN(request.GetUrn()).Type(), request.GetId())
 	return &rpc.ReadResponse{Id: request.GetId(), Properties: prop.Marshal(outputs)}, err
 }

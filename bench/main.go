@@ -21,6 +21,7 @@ import (
 type options struct {
 	plugin, baseline, pulumi, aws string
 	runs                          int
+	timeline                      bool
 	// names are the measurements to take.
 	names []string
 }
@@ -47,6 +48,7 @@ func parseOptions(args []string) (o options, err error) {
 	flags.StringVar(&o.pulumi, "pulumi", "pulumi", "the Pulumi CLI")
 	flags.StringVar(&o.aws, "aws", "aws", "the AWS CLI")
 	flags.IntVar(&o.runs, "runs", 3, "how often to run each scenario")
+	flags.BoolVar(&o.timeline, "timeline", false, "print when each look-up and each creation begins")
 	flags.Usage = func() {
 		fmt.Fprintf(flags.Output(), "Usage: bench [FLAG...] [NAME...]\n\nNames, by default all: %s\n\n", strings.Join(known, " "))
 		flags.PrintDefaults()

@@ -29,7 +29,7 @@ func (l *lab) measure(ctx context.Context, s scenario) (*result, error) {
 	r := &result{scenario: s, runs: map[string][][phases]sample{}}
 	plugins, runs := map[string]string{slipway: l.plugin}, 1
 	if !s.alone {
-		if err := l.record(ctx, r); err != nil {
+		if _, err := l.record(ctx, r); err != nil {
 			return nil, err
 		}
 		plugins[floor], runs = l.path("floor"), l.runs
@@ -51,18 +51,19 @@ func (l *lab) measure(ctx context.Context, s scenario) (*result, error) {
 }
 
 // record saves what Slipway registers in each phase, for the floor.
-func (l *lab) record(ctx context.Context, r *result) error {
-	if _, err := l.live(ctx, r.scenario, l.plugin, true); err != nil {
-		return err
+func (l *lab) record(ctx context.Context, r *result) ([phases]sample, error) {
+	samples, err := l.live(ctx, r.scenario, l.plugin, true)
+	if err != nil {
+		return samples, err
 	}
 	var resources [phases]map[string]string
 	for p := range phases {
 		t, err := readTranscript(l.logPath(p))
 		if err != nil {
-			return err
+			return samples, err
 		}
 		if err := t.recording.Save(l.recordingPath(p)); err != nil {
-			return err
+			return samples, err
 		}
 		resources[p] = t.parents
 	}
@@ -72,19 +73,19 @@ func (l *lab) record(ctx context.Context, r *result) error {
 			r.unpreviewed = append(r.unpreviewed, urn)
 		}
 	}
-	return nil
+	return samples, nil
 }
 
 // typical returns a plugin's median of each figure in a phase.
 func (r *result) typical(plugin string, p phase) sample {
-	var walls, cpus []time.Duration
+	var walls, cpus, totals []time.Duration
 	var peaks []int64
 	var typical sample
 	for _, run := range r.runs[plugin] {
 		walls, cpus, peaks = append(walls, run[p].wall), append(cpus, run[p].cpu), append(peaks, run[p].peak)
-		typical.lookups = run[p].lookups
+		totals, typical.lookups = append(totals, run[p].total), run[p].lookups
 	}
-	typical.wall, typical.cpu, typical.peak = median(walls), median(cpus), median(peaks)
+	typical.wall, typical.cpu, typical.total, typical.peak = median(walls), median(cpus), median(totals), median(peaks)
 	return typical
 }
 

@@ -22,7 +22,7 @@ func milliseconds(d time.Duration) string { return fmt.Sprintf("%.0f ms", d.Seco
 func ratio(a, b time.Duration) float64 { return float64(a) / float64(b) }
 
 func printFiguresHeading(w io.Writer) {
-	heading(w, "Scenario", "Phase", "Plugin", "Wall", "CPU", "Peak memory", "Look-ups")
+	heading(w, "Scenario", "Phase", "Plugin", "Wall", "CPU with the engine", "CPU", "Peak memory", "Look-ups")
 }
 
 func printFigures(w io.Writer, r *result) {
@@ -36,7 +36,7 @@ func printFigures(w io.Writer, r *result) {
 			if r.delay > 0 && s.lookups.total > 0 {
 				lookups += fmt.Sprintf(" in %.0f rounds", ratio(s.lookups.waited, r.delay))
 			}
-			row(w, r.name, p.String(), plugin, milliseconds(s.wall), milliseconds(s.cpu), fmt.Sprintf("%d MiB", s.peak/mebibyte), lookups)
+			row(w, r.name, p.String(), plugin, milliseconds(s.wall), milliseconds(s.total), milliseconds(s.cpu), fmt.Sprintf("%d MiB", s.peak/mebibyte), lookups)
 		}
 	}
 }

@@ -33,11 +33,12 @@ func (p phase) args() []string {
 	return [...][]string{{"preview"}, {"up", "--yes", "--skip-preview"}, {"preview", "--expect-no-changes"}}[p]
 }
 
-// A sample is what one phase cost. CPU time and peak memory are the plugin's own.
+// A sample is what one phase cost.
 type sample struct {
-	wall, cpu time.Duration
-	peak      int64
-	lookups   lookups
+	// cpu and peak are the plugin's own, and total has the engine's CPU time too.
+	wall, cpu, total time.Duration
+	peak             int64
+	lookups          lookups
 }
 
 // A stack is a scenario in an account of its own.
@@ -103,10 +104,17 @@ func (s *stack) run(ctx context.Context, p phase, logged bool) (result sample, e
 	if logged {
 		command.Env = append(command.Env, "PULUMI_DEBUG_GRPC="+s.logPath(p))
 	}
+	if s.timeline && !logged {
+		fmt.Fprintf(os.Stderr, "\n%s, %s, %s\n", s.scenario.name, p, filepath.Base(s.plugin))
+		s.cloud.trace(os.Stderr)
+	}
 	start := time.Now()
-	_, err = output(command)
+	if _, err := output(command); err != nil {
+		return result, err
+	}
 	result.wall, result.lookups = time.Since(start), s.cloud.takeLookups()
-	return result, err
+	result.total = command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+	return result, nil
 }
 
 func (s *stack) engine(ctx context.Context, args ...string) *exec.Cmd {

@@ -34,8 +34,24 @@ func newVersion() *cobra.Command {
 		if *asJSON {
 			return printJSON(command, map[string]string{"version": version.Version})
 		}
-		_, err := fmt.Fprintln(command.OutOrStdout(), "slipway", version.Version)
-		return err
+		return printVersion(command)
 	}
 	return command
+}
+
+// addVersionFlag does without cobra's own, whose text can be changed only by a template.
+// With text/template in a program, the linker keeps every exported method of every type.
+func addVersionFlag(root *cobra.Command) {
+	asked := root.Flags().BoolP("version", "v", false, "print Slipway's version")
+	root.RunE = func(*cobra.Command, []string) error {
+		if *asked {
+			return printVersion(root)
+		}
+		return root.Help()
+	}
+}
+
+func printVersion(command *cobra.Command) error {
+	_, err := fmt.Fprintln(command.OutOrStdout(), "slipway", version.Version)
+	return err
 }

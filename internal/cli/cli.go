@@ -12,8 +12,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"github.com/slipway-eks/slipway/internal/version"
 )
 
 // The exit statuses.
@@ -61,14 +59,13 @@ func (p Program) newRoot() *cobra.Command {
 		Long: `Slipway makes Amazon EKS clusters for Pulumi programs.
 
 Pulumi runs this same program as its eks plugin. Start with 'slipway install'.`,
-		Version:       version.Version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.SetIn(p.Stdin)
 	root.SetOut(p.Stdout)
 	root.SetErr(p.Stderr)
-	root.SetVersionTemplate("slipway {{.Version}}\n")
+	addVersionFlag(root)
 	root.AddCommand(
 		newInstall(),
 		newUninstall(),

@@ -42,13 +42,14 @@ func TestAnArchiveInstallsAndDeploysTheQuickstart(t *testing.T) {
 }
 
 // release runs GoReleaser for this machine alone, and returns the directory of its output.
-// The SDKs have their own tests, and -trimpath would have every dependency compiled again.
+// The SDKs have their own tests, and -trimpath or a tag would have the dependencies compiled again.
 func release(t *testing.T) string {
 	config, err := os.ReadFile(filepath.Join(harness.Root(), ".goreleaser.yaml"))
 	check(t, err)
 	for pattern, replacement := range map[string]string{
 		`targets: \[.*\]`: "targets: [" + runtime.GOOS + "_" + runtime.GOARCH + "]",
 		`-trimpath, `:     "",
+		`tags: \[.*\]`:    "tags: []",
 		`glob: sdk/.*`:    "glob: LICENSE",
 	} {
 		setting := regexp.MustCompile(pattern)
