@@ -89,7 +89,7 @@ func withoutEKS(t *testing.T) harness.Option {
 			check(t, os.MkdirAll(dir, 0o755))
 			check(t, os.Symlink(strings.TrimSpace(harness.Run(t, "slipway-sandbox", "path", name)), filepath.Join(dir, name)))
 		}
-		s.Set(harness.Env("PULUMI_HOME", filepath.Join(s.Dir, home)), harness.Env("PULUMI_ENABLE_LEGACY_PLUGIN_SEARCH", "false"))
+		s.Set(harness.Env("PULUMI_HOME", filepath.Join(s.Dir, home)), harness.Env("PULUMI_ENABLE_LEGACY_PLUGIN_SEARCH", ""))
 	}
 }
 

@@ -188,7 +188,7 @@ func (p *plan) installDaemons(s *scope.Scope, c *core.Cluster, access []prop.Any
 		after := scope.After(append([]prop.Any{agent.If(cni.UsesPodIdentity())}, access...)...)
 		c.VPCCNI.Resource = s.Nest(core.VpcCniAddonToken, s.Name+"-"+addon.VPCCNI, func(s *scope.Scope) any {
 			return addon.InstallCNI(s, *c, p.args.CNI.Fields(), cni, after)
-		}, after, scope.FormerTypes(addon.FormerCNIToken))
+		}, scope.After(access...), scope.FormerTypes(addon.FormerCNIToken))
 	}
 	return append(made, c.VPCCNI)
 }

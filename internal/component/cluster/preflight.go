@@ -99,17 +99,18 @@ func (p *plan) describeNetwork(i *inspect.Inspection, cluster *preflight.Cluster
 	if args.Outpost.Given() || p.network.vpcID.Node().Err != nil {
 		return
 	}
-	if args.SubnetIDs.Given() || !p.givenSubnets().Given() {
-		cluster.Subnets = i.Subnets(p.network.subnetIDs)
-	} else {
-		cluster.Subnets = i.Subnets(args.PublicSubnetIDs, args.PrivateSubnetIDs)
-		cluster.Subnets.Origin = inspect.Origin(p.network.subnetIDs)
-	}
 	vpcID := args.VPCID.IfSet()
+	i.Together(func() { cluster.VPC = i.VPC(vpcID) }, func() {
+		if args.SubnetIDs.Given() || !p.givenSubnets().Given() {
+			cluster.Subnets = i.Subnets(p.network.subnetIDs)
+		} else {
+			cluster.Subnets = i.Subnets(args.PublicSubnetIDs, args.PrivateSubnetIDs)
+			cluster.Subnets.Origin = inspect.Origin(p.network.subnetIDs)
+		}
+	})
 	if subnets := cluster.Subnets.Items; !vpcID.Given() && len(subnets) > 0 && subnets[0].Described {
-		vpcID = prop.Of(subnets[0].VPCID).After(p.network.subnetIDs).At(args.VPCID.Path())
+		cluster.VPC = i.VPC(prop.Of(subnets[0].VPCID).After(p.network.subnetIDs).At(args.VPCID.Path()))
 	}
-	cluster.VPC = i.VPC(vpcID)
 	cluster.VPC.InUse = args.VPCID.IsSet() && (p.c.Defaults.Corrected || p.network.hasGroups && !args.SecurityGroup.Given())
 }
 
