@@ -185,11 +185,11 @@ resources:
   mixedGroup:
     type: aws:autoscaling:Group
     properties:
-      minSize: 0
+      minSize: 2
       maxSize: 2
       vpcZoneIdentifiers: ${shared.privateSubnetIds}
       mixedInstancesPolicy:
-        instancesDistribution: {onDemandPercentageAboveBaseCapacity: 0, spotAllocationStrategy: price-capacity-optimized}
+        instancesDistribution: {onDemandPercentageAboveBaseCapacity: 25, spotAllocationStrategy: price-capacity-optimized}
         launchTemplate:
           launchTemplateSpecification: {launchTemplateId: "${template.id}", version: "${template.latestVersion}"}
           overrides: [{instanceType: m6i.large}, {instanceType: m7i.large}]

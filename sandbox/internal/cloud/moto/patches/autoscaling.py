@@ -77,6 +77,16 @@ def keep_mixed_policy(original: Function, self: FakeAutoScalingGroup, **changes:
     original(self, **changes)
 
 
+@wrap(FakeAutoScalingGroup, "set_desired_capacity")
+def launch_whole_capacity(original: Function, self: FakeAutoScalingGroup, capacity: int | None) -> None:
+    """Launches an instance for each unit. moto rounds down both the on-demand and the Spot share of a mixed group."""
+    policy, self.mixed_instances_policy = self.mixed_instances_policy, None
+    try:
+        original(self, capacity)
+    finally:
+        self.mixed_instances_policy = policy
+
+
 @wrap(FakeAutoScalingGroup, "update_from_cloudformation_json")
 def keep_stack_group(original: Function, **update: Any) -> Any:
     """CloudFormation changes a group in place, where moto makes another with a new name and size."""
