@@ -19,14 +19,14 @@ type awsAuthArgs struct {
 // RoleMapping gives an IAM role an identity in Kubernetes.
 type RoleMapping struct {
 	// ARN is the role. aws-auth knows a role without its path, which edition 2026 removes.
-	ARN prop.Value[string] `pulumi:"roleArn,required"`
+	ARN prop.Value[string] `pulumi:"roleArn,required,verbatim"`
 	mapped
 }
 
 // UserMapping gives an IAM user an identity in Kubernetes.
 type UserMapping struct {
 	// ARN is the user.
-	ARN prop.Value[string] `pulumi:"userArn,required"`
+	ARN prop.Value[string] `pulumi:"userArn,required,verbatim"`
 	mapped
 }
 
