@@ -53,6 +53,9 @@ func TestOneClustersRoleIsOfNoUseToAnother(t *testing.T) {
 			"aws:ResourceTag/kubernetes.io/cluster/NAME": "owned", "aws:ResourceTag/topology.kubernetes.io/region": "eu-west-1",
 			"aws:ResourceTag/karpenter.k8s.aws/ec2nodeclass": "c",
 		}}},
+		{"auto mode tags", request{"", "ec2:CreateFleet", ec2 + "fleet/*", keys{
+			"aws:RequestTag/eks:eks-cluster-name": "NAME", "aws:RequestTag/eks:kubernetes-node-class-name": "general",
+		}}},
 		{"karpenter", request{"", "sqs:ReceiveMessage", "arn:aws:sqs:eu-west-1:111122223333:NAME", nil}},
 	} {
 		for name, want := range map[string]string{"blue": Allow, "green": "", "blue2": ""} {

@@ -36,6 +36,20 @@ type PolicyCondition struct {
 	Values prop.Value[[]string] `pulumi:"values,required"`
 }
 
+// checkStatements records what IAM would refuse only after the role has been made.
+func checkStatements(problems *prop.Problems, statements prop.Value[[]PolicyStatement]) {
+	const lettersAndDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+	seen := map[string]bool{}
+	for _, item := range prop.Items(statements) {
+		statement := item.Fields()
+		statement.check(problems)
+		if sid := statement.Sid.Peek(); strings.Trim(sid, lettersAndDigits) != "" || sid != "" && seen[sid] {
+			problems.Add(statement.Sid, "%s is not a name that IAM takes; use only letters and digits, and each name once", statement.Sid)
+		}
+		seen[statement.Sid.Peek()] = true
+	}
+}
+
 func (st PolicyStatement) check(problems *prop.Problems) {
 	if effect, known := st.Effect.Known(); known && effect != policy.Allow && effect != policy.Deny {
 		problems.Add(st.Effect, "%s is not known; use Allow or Deny", st.Effect)
@@ -50,6 +64,11 @@ func (st PolicyStatement) check(problems *prop.Problems) {
 	for _, action := range append(prop.Items(st.Actions), prop.Items(st.NotActions)...) {
 		if text, known := action.Known(); known && text != "*" && strings.Count(text, ":") != 1 {
 			problems.Add(action, "%s is not an action; write it with its service, as in s3:GetObject", action)
+		}
+	}
+	for _, resource := range append(prop.Items(st.Resources), prop.Items(st.NotResources)...) {
+		if text, known := resource.Known(); known && text != "*" && !strings.HasPrefix(text, "arn:") {
+			problems.Add(resource, `%s is not an ARN; give one such as arn:aws:s3:::reports/*, or "*" for all`, resource)
 		}
 	}
 	// A document has room for only one list of values under an operator and a key.

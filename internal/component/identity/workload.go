@@ -151,9 +151,7 @@ func (args Args) checkPermissions(s *scope.Scope) {
 	args.CheckARNs(s)
 	CheckPolicyARNs(s, args.PolicyARNs)
 	checkPolicyARN(s, args.PermissionsBoundary.IfSet())
-	for _, statement := range prop.Items(args.Statements) {
-		statement.Fields().check(&s.Problems)
-	}
+	checkStatements(&s.Problems, args.Statements)
 	if args.Preset.IsUnknown() {
 		return
 	}

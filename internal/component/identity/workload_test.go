@@ -8,6 +8,7 @@ import (
 	"github.com/slipway-eks/slipway/internal/aws"
 	ct "github.com/slipway-eks/slipway/internal/component/componenttest"
 	et "github.com/slipway-eks/slipway/internal/enginetest"
+	"github.com/slipway-eks/slipway/internal/kube"
 	"github.com/slipway-eks/slipway/internal/partition"
 	"github.com/slipway-eks/slipway/internal/policy"
 )
@@ -35,7 +36,7 @@ func TestPodIdentityIsTheDefault(t *testing.T) {
 		`, partition.Of(e.AWS.Region).ID, e.AWS.Region))
 		association.Inputs.Is(`{clusterName: blue, namespace: shop, serviceAccount: web, roleArn: "` + arn + `", tags: {team: platform, app: web}}`)
 		run.Get("WorkloadIdentity", "web").Outputs.Is(`{roleArn: "` + arn + `", roleName: web, namespace: shop, serviceAccount: web, serviceAccountAnnotations: {}}`)
-		if run.Find("kubernetes", "c-kubernetes") != nil {
+		if run.Find(kube.ProviderToken, "c-kubernetes") != nil {
 			t.Error("an identity without a ServiceAccount made a Kubernetes provider")
 		}
 	})
@@ -84,7 +85,7 @@ func TestStatementsBecomeOnePolicy(t *testing.T) {
 			- {sid: Send, actions: [" sqs:SendMessage "], resources: [!unknown "arn:aws:sqs:::q"]}
 			- effect: deny
 				notActions: ["s3:*"]
-				notResources: ['"<&>']
+				notResources: ['arn:"<&>']
 				conditions:
 					- {test: StringEquals, variable: "aws:a", values: [!secret hunter2]}
 					- {test: StringEquals, variable: "aws:b", values: ["1", "2"]}
@@ -92,7 +93,7 @@ func TestStatementsBecomeOnePolicy(t *testing.T) {
 	e.Preview(ct.Existing(), step).OK().Quiet().Get("RolePolicy", "web-statements").Inputs.At("policy").Is(`!unknown`)
 	e.Up(ct.Existing(), step).OK().Get("RolePolicy", "web-statements").Inputs.At("policy").Parsed().At("Statement").Is(`!secret
 		- {Sid: Send, Effect: Allow, Action: ["sqs:SendMessage"], Resource: ["arn:aws:sqs:::q"]}
-		- {Effect: Deny, NotAction: ["s3:*"], NotResource: ['"<&>'], Condition: {StringEquals: {"aws:a": [hunter2], "aws:b": ["1", "2"]}}}
+		- {Effect: Deny, NotAction: ["s3:*"], NotResource: ['arn:"<&>'], Condition: {StringEquals: {"aws:a": [hunter2], "aws:b": ["1", "2"]}}}
 	`)
 }
 
@@ -164,6 +165,9 @@ func TestRefusals(t *testing.T) {
 		{Inputs: `statements: [{actions: ["s3:*"]}]`, Says: "statements[0].resources: is required"},
 		{Inputs: `statements: [{actions: [GetObject], resources: ["*"]}]`, Says: "statements[0].actions[0]: "},
 		{Inputs: `statements: [{actions: ["*"], notActions: ["s3:*"], resources: ["*"]}]`, Says: "cannot be combined with statements[0].notActions"},
+		{Inputs: `statements: [{actions: ["s3:*"], resources: [reports]}]`, Says: `statements[0].resources[0]: "reports" is not an ARN`},
+		{Inputs: `statements: [{sid: read-all, actions: ["*"], resources: ["*"]}]`, Says: "statements[0].sid: "},
+		{Inputs: `statements: [&s {sid: Read, actions: ["*"], resources: ["*"]}, *s]`, Says: "statements[1].sid: "},
 		{Inputs: `statements: [{effect: permit, actions: ["*"], resources: ["*"]}]`, Says: "use Allow or Deny"},
 		{Inputs: `statements: [{Action: ["*"], resources: ["*"]}]`, Says: "did you mean actions?"},
 		{

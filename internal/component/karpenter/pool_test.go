@@ -132,7 +132,7 @@ func TestTheImageMovesOnlyWithKubernetes(t *testing.T) {
 }
 
 func TestAPoolInAutoMode(t *testing.T) {
-	auto := ct.On("NodePool", "p", `nodeRootVolumeSize: 100`)
+	auto := ct.On("NodePool", "p", `{nodeRootVolumeSize: 100, expireAfter: 480h}`)
 	for _, c := range []struct {
 		engine  *et.Engine
 		cluster et.Step
@@ -195,6 +195,8 @@ func TestPoolRefusals(t *testing.T) {
 	})
 	auto := ct.New(t, `computeConfig: {enabled: true}`)
 	ct.Refuses(t, auto, []et.Step{ct.Existing()}, func(inputs string) et.Step { return ct.On("NodePool", "it", inputs) }, []ct.Refusal{
+		{Inputs: `expireAfter: 481h`, Says: "gone within 21 days; give at most 480h"},
+		{Inputs: `{expireAfter: Never, nodePoolSpec: {template: {spec: {terminationGracePeriod: 1h}}}}`, Says: "give at most 503h"},
 		{Inputs: `name: system`, Says: "belongs to Auto Mode's built-in pools"},
 		{Inputs: `operatingSystem: Bottlerocket`, Says: "operatingSystem: has no effect in Auto Mode"},
 		{Inputs: `imageVersion: latest`, Says: "imageVersion: has no effect in Auto Mode"},

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/slipway-eks/slipway/internal/prop"
 	"github.com/slipway-eks/slipway/internal/scope"
@@ -41,7 +42,7 @@ type Scheduling struct {
 	// or `Never`. The default is `1m`.
 	ConsolidateAfter prop.Value[string] `pulumi:"consolidateAfter" oneof:"Never"`
 	// ExpireAfter is the age at which a node is replaced, such as `168h`, or `Never`. The
-	// default is the controller's.
+	// default is the controller's. Auto Mode takes up to `480h`.
 	ExpireAfter prop.Value[string] `pulumi:"expireAfter" oneof:"Never"`
 
 	// PoolSpec is merged into the NodePool's `spec` at every depth, and wins. Use it for what
@@ -110,6 +111,9 @@ func (p Scheduling) check(s *scope.Scope, f flavour) {
 			s.Problems.Add(value, "%s is not a duration; use hours, minutes and seconds, as in 720h or 1m30s, or Never", value)
 		}
 	}
+	if f == autoMode {
+		p.checkLifetime(s)
+	}
 	for _, limit := range prop.Entries(p.Limits) {
 		if text, known := limit.Known(); known && !quantity().MatchString(text) {
 			s.Problems.Add(limit, "%s is not a quantity; give one such as 200 or 512Gi", limit)
@@ -117,6 +121,17 @@ func (p Scheduling) check(s *scope.Scope, f flavour) {
 	}
 	if weight, known := p.Weight.Known(); known && (weight < 1 || weight > maxWeight) {
 		s.Problems.Add(p.Weight, "is %s; give a number from 1 to %d", p.Weight, maxWeight)
+	}
+}
+
+// checkLifetime records an age that Auto Mode would refuse. A node lives for 21 days at
+// most, the time to drain it included.
+func (p Scheduling) checkLifetime(s *scope.Scope) {
+	const longest = 21 * 24 * time.Hour
+	age, err := time.ParseDuration(p.ExpireAfter.Peek())
+	draining, _ := time.ParseDuration(prop.At[string](p.PoolSpec, "template.spec.terminationGracePeriod").Or("24h").Peek())
+	if p.ExpireAfter.Peek() == "Never" || err == nil && age > longest-draining {
+		s.Problems.Add(p.ExpireAfter, "is %s, but in Auto Mode a node must be drained and gone within 21 days; give at most %dh", p.ExpireAfter, (longest-draining)/time.Hour)
 	}
 }
 

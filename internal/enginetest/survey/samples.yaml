@@ -85,6 +85,9 @@ values:
   oidcProviderArn: ["arn:aws:iam::123456789012:oidc-provider/alpha-sample", "arn:aws:iam::123456789012:oidc-provider/bravo-sample"]
   actions: &actions [["s3:GetObject"], ["s3:PutObject"]]
   notActions: *actions
+  statements.resources: &resources [["arn:aws:s3:::alpha-sample"], ["arn:aws:s3:::bravo-sample"]]
+  statements.notResources: *resources
+  statements.sid: [AlphaSample, BravoSample]
 
   vpcId: [vpc-11111111, vpc-dddddddd]
   subnetIds: &private [[subnet-1111111a, subnet-1111111b], [subnet-1111111a, subnet-1111111c]]
