@@ -47,6 +47,7 @@ test-race:
 test-e2e: setup $(TOOLS)
 	$(MAKE) -C test/sdk
 	go -C test mod download
+	go -C test test -count=1 ./charts
 	$(WITH_TOOLS) $(SANDBOX) run -- go -C test test -count=1 -timeout 60m ./...
 
 check: setup $(TOOLS)
