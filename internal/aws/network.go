@@ -23,6 +23,15 @@ func SubnetsInZone(s *scope.Scope, ids prop.Value[[]string], zone prop.Value[str
 	return findSubnets(s, filter("availability-zone", prop.List(zone)), filter("subnet-id", ids))
 }
 
+// SubnetsTagged returns the ids of the region's subnets that have a tag, with one of the
+// values if any is given. Unlike [LookUpSubnet], it sees through the provider's ignoreTags.
+func SubnetsTagged(s *scope.Scope, key string, values ...string) prop.Value[[]string] {
+	if len(values) == 0 {
+		return findSubnets(s, filter("tag-key", []string{key}))
+	}
+	return findSubnets(s, filter("tag:"+key, values))
+}
+
 func findSubnets(s *scope.Scope, filters ...prop.Object) prop.Value[[]string] {
 	return prop.At[[]string](scope.Invoke[any](s, "aws:ec2/getSubnets:getSubnets", prop.Object{"filters": filters}), "ids").Or([]string{})
 }

@@ -110,6 +110,11 @@ func (session *Session) Construct(d Definition, request *rpc.ConstructRequest) (
 	for name, output := range state.V.(map[string]prop.Node) {
 		response.StateDependencies[name] = &rpc.ConstructResponse_PropertyDependencies{Urns: output.AllMarks().Deps}
 	}
+	for _, output := range prop.FieldsOf(d.Outputs) {
+		if output.Has(prop.Nullable) && response.State.Fields[output.Name] == nil {
+			response.State.Fields[output.Name] = structpb.NewNullValue()
+		}
+	}
 	return response, nil
 }
 

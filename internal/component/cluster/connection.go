@@ -26,8 +26,8 @@ type connectionArgs struct {
 	// `http://proxy.example.com:3128`. It may hold a password, and then a kubeconfig is a secret.
 	Proxy prop.Value[string] `pulumi:"proxy,plain"`
 	// ProxyInKubeconfig writes `proxy` into every kubeconfig. That is the default in edition 2026,
-	// and in `legacy` for a cluster that Slipway created without a public endpoint. On a
-	// running cluster, set `identifyCluster` an update earlier.
+	// and in `legacy` for a cluster that Slipway created with `proxy` and no public endpoint.
+	// On a running cluster, set `identifyCluster` an update earlier.
 	ProxyInKubeconfig prop.Value[bool] `pulumi:"proxyInKubeconfig,plain"`
 	// IdentifyCluster gives the cluster's Kubernetes provider a `clusterIdentifier`, and the
 	// cluster that output, so that later changes to the kubeconfig replace nothing. The
@@ -56,7 +56,7 @@ type connection struct {
 func (p *plan) planConnection(s *scope.Scope) connection {
 	args, c, before := p.args, p.c, p.before
 	n := connection{
-		include:  args.ProxyInKubeconfig.Else(c.Settings.ProxyInKubeconfig).Else(prop.Of(c.Defaults.ProxyInKubeconfig || before.Proxy.IsSet()).IfSet()),
+		include:  args.ProxyInKubeconfig.Else(c.Settings.ProxyInKubeconfig).Else(prop.Of(c.Defaults.ProxyInKubeconfig || before.Proxy.IsSet() || before.Marked.Peek()).IfSet()),
 		identify: args.IdentifyCluster.Else(c.Settings.IdentifyCluster).Else(prop.Of(c.Defaults.IdentifyCluster || before.Identified.Peek()).IfSet()),
 	}
 	// pulumi-eks never reads the proxy of some clusters, which must not start to fail.
@@ -106,6 +106,9 @@ func (p *plan) checkConnection(s *scope.Scope) {
 	}
 	if args.ProxyInKubeconfig.Peek() && !args.Proxy.IsSet() {
 		s.Problems.Add(args.ProxyInKubeconfig, "has no effect without proxy; give that, or remove this")
+	}
+	if used := p.privateOnly() || n.include.Peek() || p.oidc || args.PublicEndpoint.IsSet(); n.proxy.Given() && !used && !c.Defaults.Corrected {
+		s.Problems.Warn(args.Proxy, "has no effect, as it is not in the kubeconfig; remove it, or update with identifyCluster, and then with proxyInKubeconfig too")
 	}
 	if profile := p.ambientProfile(); profile != "" && profile != s.Config("aws:profile").Peek() {
 		s.Problems.Warn(args.Credentials, "is not given, so your AWS_PROFILE is saved in the state, where it may not suit others; "+
@@ -172,6 +175,12 @@ func (p *plan) connect(s *scope.Scope, cluster aws.Cluster) reach {
 		"kubeconfig":             own.JSON().After(r.healthy),
 		"clusterIdentifier":      r.identifier,
 		"enableConfigMapMutable": prop.Map(p.args.MutableConfigMaps, strconv.FormatBool),
-	}, p.privateOnly())
+	}, p.usesHTTPProxy())
 	return r
+}
+
+// usesHTTPProxy reports whether HTTP_PROXY may be the only way to the cluster. One that
+// pulumi-eks deployed has another, and the proxy may not reach it.
+func (p *plan) usesHTTPProxy() bool {
+	return p.privateOnly() && !p.connection.proxy.Given() && (p.c.Defaults.Corrected || !p.before.Adopted.Peek())
 }

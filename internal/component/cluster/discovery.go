@@ -79,13 +79,18 @@ func (p *plan) describeSubnets(s *scope.Scope, ids prop.Value[[]string]) (found 
 		if err := described[i].Node().AllMarks().Err; err != nil {
 			s.Problems.Add(id, "cannot read the subnet %s, to tag it for load balancers; check the id (%v)", id, err)
 		} else if facts, known := described[i].Known(); known {
-			if vpc, ok := p.c.VPCID.Known(); ok && facts.Subnet.VPCID != vpc && p.args.VPCID.IsSet() {
+			if vpc, ok := p.actualVPC(s).Known(); ok && facts.Subnet.VPCID != vpc {
 				s.Problems.Add(id, "the subnet %s is not in the cluster's VPC, so its load balancers cannot use it; remove it", id)
 			}
-			found = append(found, offer{Subnet: facts.plain(), id: id})
+			found = append(found, offer{Subnet: withHiddenTags(s, facts.plain(), p.name.expected.Peek()), id: id})
 		}
 	}
 	return found
+}
+
+// actualVPC returns the VPC that the cluster is in. Without vpcId, `legacy` assumes the default one.
+func (p *plan) actualVPC(s *scope.Scope) prop.Value[string] {
+	return p.args.VPCID.IfSet().Else(aws.Optional(p.vpcOfSubnets(s))).Else(p.c.VPCID)
 }
 
 type subnetFacts struct {
@@ -99,6 +104,42 @@ func lookUpSubnet(s *scope.Scope, id prop.Value[string]) prop.Value[subnetFacts]
 
 func (f subnetFacts) plain() subnet.Subnet {
 	return subnet.Subnet{ID: f.Subnet.ID, Zone: f.Subnet.Zone, FreeAddresses: f.Subnet.FreeAddresses, Tags: f.Subnet.Tags, Routes: f.Routes.List()}
+}
+
+// unreadable stands for the value of a hidden tag that is none of the usual ones.
+const unreadable = "\x00"
+
+// withHiddenTags adds the role tags, and those of some clusters, that the provider's
+// ignoreTags has kept out of a look-up. Taken for absent, they would be overwritten.
+func withHiddenTags(s *scope.Scope, one subnet.Subnet, clusters ...string) subnet.Subnet {
+	usual := map[string][]string{subnet.InternetFacing.RoleTag(): {subnet.RoleValue, ""}, subnet.Internal.RoleTag(): {subnet.RoleValue, ""}}
+	for _, name := range clusters {
+		if name != "" {
+			usual[subnet.ClusterTag(name)] = []string{subnet.ClusterValue, "owned"}
+		}
+	}
+	for key := range usual {
+		scope.Prefetch(aws.SubnetsTagged(s, key))
+	}
+	has := func(key string, values ...string) bool {
+		ids := aws.Needed(aws.SubnetsTagged(s, key, values...), "subnetDiscovery: cannot tell which subnets have the tag %s; allow ec2:DescribeSubnets", key)
+		if err := ids.Node().Err; err != nil {
+			s.Problems.AddAt("", "%v", err)
+		}
+		return slices.Contains(ids.Peek(), one.ID)
+	}
+	tags := map[string]string{}
+	maps.Copy(tags, one.Tags)
+	for key, values := range usual {
+		if _, isShown := tags[key]; !isShown && has(key) {
+			tags[key] = unreadable
+			if i := slices.IndexFunc(values, func(value string) bool { return has(key, value) }); i >= 0 {
+				tags[key] = values[i]
+			}
+		}
+	}
+	one.Tags = tags
+	return one
 }
 
 // tags returns the tags that each subnet is to have, by its id.
@@ -126,14 +167,17 @@ func (p *plan) checkDiscovery(s *scope.Scope) {
 		return
 	}
 	var all []subnet.Subnet
-	for _, described := range prop.Items(aws.EachSubnet(s, aws.Optional(aws.SubnetsOfVPC(s, p.c.VPCID)), lookUpSubnet)) {
+	for _, described := range prop.Items(aws.EachSubnet(s, aws.Optional(aws.SubnetsOfVPC(s, p.actualVPC(s))), lookUpSubnet)) {
 		if facts, known := described.Known(); known {
 			all = append(all, facts.plain())
 		}
 	}
 	name := cmp.Or(p.name.expected.Peek(), s.Name+core.EKSClusterSuffix)
-	tags, input := p.discovery.tags(name), p.args.SubnetDiscovery
-	for _, loss := range subnet.Hidden(all, tags, p.neighbours(s, all, name)) {
+	tags, input, neighbours := p.discovery.tags(name), p.args.SubnetDiscovery, p.neighbours(s, all, name)
+	for i := range all {
+		all[i] = withHiddenTags(s, all[i], append(neighbours, p.name.expected.Peek())...)
+	}
+	for _, loss := range subnet.Hidden(all, tags, neighbours) {
 		s.Problems.Warn(input, "its tags hide the subnet %s from the %s load balancers of the cluster %q; first tag that subnet %s=%s and %s=%s",
 			loss.SubnetID, loss.Scheme, loss.Cluster, subnet.ClusterTag(loss.Cluster), subnet.ClusterValue, loss.Scheme.RoleTag(), subnet.RoleValue)
 	}
@@ -156,7 +200,7 @@ func (p *plan) neighbours(s *scope.Scope, all []subnet.Subnet, own string) (name
 	}
 	listed := prop.Each(aws.Optional(aws.ClusterNames(s)), func(name prop.Value[string]) prop.Value[string] {
 		inVPC := prop.Then(prop.At[string](aws.Optional(aws.LookUpCluster(s, name)), "vpcConfig.vpcId"), func(vpc string) prop.Value[string] {
-			return name.If(vpc == p.c.VPCID.Peek())
+			return name.If(vpc == p.actualVPC(s).Peek())
 		})
 		scope.Prefetch(inVPC)
 		return inVPC
@@ -178,10 +222,10 @@ func (p *plan) tagSubnets(s *scope.Scope, c core.Cluster) {
 			})
 			s.Register(aws.TagToken, name+suffix, prop.Object{"resourceId": o.id, "key": key, "value": value}, options...)
 		}
-		if !done[o.ID] {
+		if !done[o.ID] && o.Tags[subnet.ClusterTag(p.name.expected.Peek())] != unreadable {
 			tag("cluster", prop.Map(c.Cluster.Name(), subnet.ClusterTag), subnet.ClusterValue)
 		}
-		if done[o.ID] = true; o.scheme != "" {
+		if done[o.ID] = true; o.scheme != "" && o.Tags[o.scheme.RoleTag()] != unreadable {
 			key := o.scheme.RoleTag()
 			tag(key[strings.LastIndexByte(key, '/')+1:], prop.Of(key), subnet.RoleValue, scope.RetainOnDelete())
 		}

@@ -118,7 +118,7 @@ type Outputs struct {
 	// ClusterIdentifier changes only when the cluster is replaced. Give it to a Kubernetes
 	// provider of your own, and a later change to the kubeconfig replaces nothing. A
 	// Cluster has it only with `identifyCluster`, which is the default in edition 2026.
-	ClusterIdentifier prop.Value[string] `pulumi:"clusterIdentifier"`
+	ClusterIdentifier prop.Value[string] `pulumi:"clusterIdentifier,nullable"`
 
 	// OIDCIssuer is the cluster's OIDC issuer without its scheme, as IAM conditions name it.
 	OIDCIssuer prop.Value[string] `pulumi:"oidcIssuer,expected"`
@@ -198,7 +198,8 @@ func Reference(input Input) prop.Resource {
 func Of(s *scope.Scope, component prop.Resource) Cluster {
 	c := Cluster{Component: component, Outputs: prop.Outputs[Outputs](component).Fields(), Settings: ReadSettings(s)}
 	c.CoreData, c.Traits = c.Outputs.Core.Fields(), c.Outputs.Traits.Peek()
-	c.NodeSecurityGroup.Value = prop.Output[prop.Ref](component, "nodeSecurityGroup")
+	// YAML refers to a component as to a custom resource that is yet to be made, whose absent outputs are unknown.
+	c.NodeSecurityGroup.Value = prop.At[prop.Ref](prop.Outputs[any](component), "nodeSecurityGroup")
 	c.Defaults = Enter(s, c.Outputs.Edition.Else(c.Settings.Edition).Peek())
 	return c
 }

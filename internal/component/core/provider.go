@@ -14,8 +14,8 @@ import (
 // Go's HTTP client ignores HTTP_PROXY for https, so where that is the only proxy
 // variable and there is no other way to the cluster, the provider is shown it as
 // HTTPS_PROXY. The state then holds the variable's name, never its value.
-func NewProvider(s *scope.Scope, name string, inputs prop.Object, privateOnly bool, options ...scope.Option) kube.Provider {
-	if os.Getenv("HTTPS_PROXY")+os.Getenv("https_proxy") == "" && privateOnly {
+func NewProvider(s *scope.Scope, name string, inputs prop.Object, needsProxy bool, options ...scope.Option) kube.Provider {
+	if os.Getenv("HTTPS_PROXY")+os.Getenv("https_proxy") == "" && needsProxy {
 		for _, variable := range []string{"HTTP_PROXY", "http_proxy"} {
 			if os.Getenv(variable) != "" {
 				options = append(options, scope.MapEnvironment(map[string]string{variable: "HTTPS_PROXY"}))
@@ -40,11 +40,12 @@ func (c Cluster) WorkloadProvider(s *scope.Scope) kube.Provider {
 		own := prop.Outputs[Outputs](s.Component(component.URN)).Fields()
 		data := own.Core.Fields()
 		public, known := prop.Output[bool](data.Cluster.Resource, "vpcConfig.endpointPublicAccess").Known()
+		hasProxy := prop.At[string](own.Kubeconfig, "clusters.0.cluster.proxy-url").Given()
 		// The name <name>-provider belongs to the Node.js SDK's cluster.provider.
 		return NewProvider(s.Under(s.Component(component.URN)), component.URN.Name()+"-kubernetes", prop.Object{
 			"kubeconfig":        data.Provider.Text("kubeconfig").Else(own.KubeconfigJSON), // An ExistingCluster has no provider of its own.
 			"clusterIdentifier": data.Endpoint,
-		}, known && !public)
+		}, known && !public && !hasProxy)
 	})
 }
 
