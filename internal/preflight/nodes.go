@@ -11,7 +11,7 @@ import (
 var nodeRules = []Rule{{
 	Number: 49, Name: "sizes-in-order", Level: Error,
 	Summary: "A group's sizes are not minimum ≤ desired ≤ maximum, or it has more than 20 instance types.",
-	Detail:  "No size is negative, and a managed group's maximum is at least 1.",
+	Detail:  "No size is negative, and a managed group's maximum is at least 1. In `legacy`, the desired size of a group that exists only warns.",
 	checks:  on(sizesInOrder),
 }, {
 	Number: 50, Name: "update-pace-valid", Level: Error,
@@ -83,6 +83,8 @@ func sizesInOrder(r report, g *NodeGroup) {
 			return
 		}
 	}
+	// A transform may have Pulumi ignore the desired size of a group that runs.
+	lenient := r.waived(InLegacy, r.Exists)
 	switch {
 	case g.Managed && g.Max.Known() && g.Max.Value == 0:
 		r.add(g.Max.Origin, "is 0, and a managed group's maximum is at least 1; for no nodes, set the minimum and the desired size to 0")
@@ -90,9 +92,9 @@ func sizesInOrder(r report, g *NodeGroup) {
 		r.add(g.Min.Origin, "%s is above the maximum, %s; lower it, or raise %s", g.Min, g.Max, g.Max.Path)
 	case r.Exists && !g.ResetsDesired:
 	case above(g.Desired, g.Max):
-		r.add(g.Desired.Origin, "%s is above the maximum, %s; lower it, or raise %s", g.Desired, g.Max, g.Max.Path)
+		lenient.add(g.Desired.Origin, "%s is above the maximum, %s; lower it, or raise %s", g.Desired, g.Max, g.Max.Path)
 	case above(g.Min, g.Desired):
-		r.add(g.Desired.Origin, "%s is below the minimum, %s; raise it, or lower %s", g.Desired, g.Min, g.Min.Path)
+		lenient.add(g.Desired.Origin, "%s is below the minimum, %s; raise it, or lower %s", g.Desired, g.Min, g.Min.Path)
 	}
 	const mostTypes = 20
 	if count := len(g.InstanceTypes.Items); g.Managed && count > mostTypes {
@@ -120,7 +122,7 @@ func paceValid(r report, pace Pace, mostNodes int) {
 }
 
 func instancesMatchImage(r report, g *NodeGroup) {
-	r = r.waived(InLegacy, !g.Managed)
+	r = r.waived(InLegacy, !g.Managed || r.Exists)
 	types := slices.DeleteFunc(g.instanceTypes(), func(t InstanceType) bool { return t.Arch == "" })
 	if i := slices.IndexFunc(types, func(t InstanceType) bool { return t.Arch != types[0].Arch }); i >= 0 {
 		r.add(g.InstanceTypes.Origin, "%s is %s and %s is %s, but a group has one image; make a group for each", types[0].Name, types[0].Arch, types[i].Name, types[i].Arch)

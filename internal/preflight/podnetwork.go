@@ -36,7 +36,7 @@ var podNetworkRules = []Rule{{
 	checks:  on(nodePortsOpen),
 }}
 
-const acceptedSilently = "Where AWS accepts the request all the same, as it does for self-managed nodes, this is a warning in `legacy`."
+const acceptedSilently = "In `legacy` this is a warning for self-managed nodes, which AWS accepts all the same, and for a group that exists."
 
 func ipv6WithoutHybrid(r report, c *Cluster) {
 	if c.IPv6.Value && c.isHybrid() {
@@ -48,7 +48,7 @@ func ipv6Nodes(r report, g *NodeGroup) {
 	if !g.Cluster.IPv6 {
 		return
 	}
-	r = r.waived(InLegacy, !g.Managed)
+	r = r.waived(InLegacy, !g.Managed || r.Exists)
 	if g.Image.OS == ami.Windows {
 		r.add(g.Image.Origin, "Windows nodes cannot join an IPv6 cluster; use Linux, or an IPv4 cluster")
 	}

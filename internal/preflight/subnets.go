@@ -94,7 +94,7 @@ func subnetsSpanTwoZones(r report, c *Cluster) {
 	case len(vpcsOf(subnets)) > 1:
 		r.add(c.Subnets.Origin, "%s are in the VPCs %s; use subnets of one VPC", listed(subnets), listed(vpcsOf(subnets)))
 	case len(zones) == 1:
-		r.add(c.Subnets.Origin, "all %d subnets are in %s, "+remedy, len(subnets), zones[0])
+		r.add(c.Subnets.Origin, "every subnet is in %s, "+remedy, zones[0])
 	}
 }
 

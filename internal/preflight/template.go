@@ -147,9 +147,9 @@ func labelsValid(r report, g *NodeGroup) {
 		case !ok:
 			r.add(key.Origin, "%s is not a label's key; after any domain and /, "+labelSyntax, key)
 		case g.Managed && slices.Contains([]string{"kubernetes.io", "k8s.io", "eks.amazonaws.com"}, domain):
-			r.add(key.Origin, "%s has a prefix that EKS refuses on a managed group; use a domain of your own", key)
+			r.add(key.Origin, "has a prefix that EKS refuses on a managed group; use a domain of your own")
 		case isUnder(domain, "kubernetes.io", "k8s.io") && !isUnder(domain, "node.kubernetes.io", "kubelet.kubernetes.io") && !slices.Contains(kubeletLabels, key.Value):
-			r.add(key.Origin, "%s is a label that kubelet may not set, so the nodes never join; use a domain of your own, or node.kubernetes.io/", key)
+			r.add(key.Origin, "is a label that kubelet may not set, so the nodes never join; use a domain of your own, or node.kubernetes.io/")
 		case !value.Known():
 		case value.Value == "" && g.Managed:
 			r.add(value.Origin, "is empty, which EKS refuses on a managed group; give a value such as true")

@@ -25,6 +25,8 @@ type Result struct {
 	Steps []Step
 	// Errors and Warnings are the messages of the diagnostics.
 	Errors, Warnings []string
+	// Diagnostics holds the messages of any severity by their resource, which may be none.
+	Diagnostics map[URN][]string
 
 	t testing.TB
 }
@@ -87,7 +89,7 @@ func (s *Stack) operate(verb string, args []string) *Result {
 	}
 	start := time.Now()
 	out, err := s.Command("pulumi", append(flags, args...)...).CombinedOutput()
-	result := &Result{Err: err, Output: string(out), t: s.t}
+	result := &Result{Err: err, Output: string(out), Diagnostics: map[URN][]string{}, t: s.t}
 	check(s.t, result.readEvents(events))
 	s.t.Logf("pulumi %s: %d changes in %s", verb, len(result.Changes()), time.Since(start).Round(100*time.Millisecond))
 
@@ -107,10 +109,14 @@ func (r *Result) readEvents(path string) error {
 	for events := json.NewDecoder(bytes.NewReader(log)); err == nil && events.More(); {
 		var event struct {
 			ResourcePreEvent, ResOutputsEvent *struct{ Metadata Step }
-			DiagnosticEvent                   struct{ Severity, Message string }
+			DiagnosticEvent                   struct{ URN, Severity, Message string }
 		}
 		err = events.Decode(&event)
-		switch diagnostic := event.DiagnosticEvent; {
+		diagnostic := event.DiagnosticEvent
+		if diagnostic.Message != "" {
+			r.Diagnostics[URN(diagnostic.URN)] = append(r.Diagnostics[URN(diagnostic.URN)], diagnostic.Message)
+		}
+		switch {
 		case event.ResourcePreEvent != nil:
 			r.Steps = append(r.Steps, event.ResourcePreEvent.Metadata)
 		case event.ResOutputsEvent != nil:

@@ -190,12 +190,12 @@ var clusterMistakes = []mistake{
 
 var networkMistakes = []mistake{
 	{"subnets-span-two-zones", cluster(private), `privateSubnetIds: [subnet-1111111a, subnet-also-a]`, `privateSubnetIds: [subnet-1111111a, !unknown subnet-also-a]`,
-		`error: privateSubnetIds: all 2 subnets are in us-west-2a`},
+		`error: privateSubnetIds: every subnet is in us-west-2a`},
 	{"subnets-span-two-zones", cluster(`privateSubnetIds: [subnet-1111111a]`), private, `publicSubnetIds: !unknown`, `error: privateSubnetIds: "subnet-1111111a" is the only subnet`},
 	{"subnets-span-two-zones", cluster(), `publicSubnetIds: [subnet-dddddddb]`, `publicSubnetIds: [subnet-2222222b]`, `error: privateSubnetIds: "subnet-dddddddb", `},
 	{"subnets-span-two-zones", cluster(private, `privateSubnetIds: [!ref one.id, !ref two.id]`).varying("aws:ec2/subnet:Subnet", "two").
 		after(et.Custom("aws:ec2/subnet:Subnet", "one", `availabilityZone: us-west-2a`)),
-		`availabilityZone: us-west-2a`, `availabilityZone: us-west-2b`, `error: privateSubnetIds: all 2 subnets are in us-west-2a`},
+		`availabilityZone: us-west-2a`, `availabilityZone: us-west-2b`, `error: privateSubnetIds: every subnet is in us-west-2a`},
 	{"subnets-in-served-zones", cluster().given(func(e *et.Engine) { e.AWS.Region = "us-east-1" }),
 		`publicSubnetIds: [subnet-2222222c]`, `publicSubnetIds: [subnet-2222222b]`, `error: publicSubnetIds[0]: "subnet-2222222c" is in us-east-1c (use1-az3)`},
 	{"subnets-have-free-addresses", cluster(), `privateSubnetIds: [subnet-full]`, `privateSubnetIds: [subnet-tight]`, `error: privateSubnetIds[0]: "subnet-full" has 5 free`},
@@ -309,6 +309,8 @@ var nodeMistakes = []mistake{
 	{"sizes-in-order", group, `scalingConfig: {desiredSize: 4, maxSize: 3}`, `scalingConfig: {desiredSize: 3, maxSize: 3}`, `error: scalingConfig.desiredSize: 4 is above`},
 	{"sizes-in-order", group, `scalingConfig: {maxSize: 0}`, `scalingConfig: {desiredSize: 0}`, `error: scalingConfig.maxSize: is 0`},
 	{"sizes-in-order", on("{}", "NodeGroup"), `{minSize: 2, desiredCapacity: 1}`, `{maxSize: 0}`, `error: desiredCapacity: 1 is below the minimum`},
+	{"sizes-in-order", on(`{edition: legacy, skipDefaultNodeGroup: true}`, managed, `nodeRoleArn: `+roles+`n`).from(`{}`),
+		`scalingConfig: {minSize: 3, desiredSize: 2}`, `{scalingConfig: {minSize: 3, desiredSize: 2}, ignoreScalingChanges: true}`, `warning: scalingConfig.desiredSize:`},
 	{"update-pace-valid", group, `updateConfig: {maxUnavailable: 1, maxUnavailablePercentage: 10}`, `updateConfig: {updateStrategy: MINIMAL}`, `error: updateConfig.maxUnavailable:`},
 	{"update-pace-valid", group, `nodeRepairConfig: {maxParallelNodesRepairedPercentage: 101}`, `nodeRepairConfig: {maxParallelNodesRepairedCount: 101}`,
 		`error: nodeRepairConfig.maxParallelNodesRepairedPercentage:`},
