@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -68,8 +69,10 @@ func unmarshalObject(object *structpb.Struct, fetch Fetcher) Node {
 	case sig.ResourceReference:
 		urn := URN(fields["urn"].GetStringValue())
 		id, _ := unmarshalValue(fields["id"], fetch).V.(string)
+		// YAML's host gives a component an empty id, as if it were a custom resource yet to be made.
+		custom := id != "" || fields["id"] != nil && !strings.HasPrefix(urn.Type(), "eks:")
 		return Node{V: &Ref{
-			URN: urn, Custom: fields["id"] != nil, ID: id, PackageVersion: fields["packageVersion"].GetStringValue(),
+			URN: urn, Custom: custom, ID: id, PackageVersion: fields["packageVersion"].GetStringValue(),
 			Outputs: func() Node { return fetch(urn) },
 		}}
 	}

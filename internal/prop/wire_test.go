@@ -72,6 +72,15 @@ func TestDependenciesAreSortedAndReferencesAreLazy(t *testing.T) {
 	wantDeps(t, arn, "b", "r", "z")
 }
 
+func TestAnEmptyIDMakesOnlyACustomResourcesMissingOutputsUnknown(t *testing.T) {
+	for token, want := range map[string]bool{"eks:index:Cluster": false, "aws:eks/cluster:Cluster": true} {
+		inputs := prop.Unmarshal(wire(t, `{"r":{REFERENCE,"id":"","urn":"urn:pulumi:s::p::`+token+`::c"}}`), func(prop.URN) prop.Node { return prop.Encode(prop.Object{}) })
+		if got := (prop.Resource{Value: prop.FromNode[prop.Ref](inputs.Field("r"))}).Text("missing").IsUnknown(); got != want {
+			t.Errorf("that a missing output of %s is unknown is %t", token, got)
+		}
+	}
+}
+
 func TestASecretObjectIsSentAsSecretEntries(t *testing.T) {
 	sent := prop.Marshal(et.ValueOf(t, `!secret {a: x, b: null}`).Node)
 	if diff := cmp.Diff(wire(t, `{"a":{SECRET,"value":"x"}}`).AsMap(), sent.AsMap()); diff != "" {
