@@ -104,7 +104,7 @@ type ClosedEnum interface {
 type EnumValue struct {
 	// Name is the constant's name in the SDKs.
 	Name, Value, Description string
-	// Deprecated, if not empty, says what to use instead.
+	// If Deprecated is not empty, it says what to use instead.
 	Deprecated string
 }
 

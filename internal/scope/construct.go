@@ -16,7 +16,7 @@ type Definition struct {
 	Token string
 	// Args and Outputs are structs of values. The doc comment of Args describes the whole.
 	Args, Outputs reflect.Type
-	// Deprecated, if not empty, says what to use instead.
+	// If Deprecated is not empty, it says what to use instead.
 	Deprecated string
 	// FormerTokens are types that the component had before.
 	FormerTokens []string

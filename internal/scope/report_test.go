@@ -154,8 +154,8 @@ func TestSettings(t *testing.T) {
 	e.Settings = `{mode: provider, guard: "false"}`
 	result(e.Up(et.Component(configured, "t")).OK(), "t").Has(`{mode: !secret provider, guard: false, rules: [a]}`)
 
-	e.Config["eks:rules"], e.Config["eks:gaurd"], e.Config["eks:mods"] = "[a", "true", "x"
-	e.Up(et.Component(configured, "t")).Fails(`eks:rules: must be a list, but is "[a"`, "eks:gaurd: is not an input", "did you mean mode?")
+	e.Config["eks:rules"], e.Config["eks:guarf"], e.Config["eks:mods"] = "[a", "true", "x"
+	e.Up(et.Component(configured, "t")).Fails(`eks:rules: must be a list, but is "[a"`, "eks:guarf: is not an input", "did you mean mode?")
 }
 
 // A project's own configuration is under its name, and eks is a likely one.

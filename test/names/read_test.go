@@ -141,7 +141,7 @@ var origins = []struct {
 	spelling *regexp.Regexp
 	tokens   []string
 }{
-	{regexp.MustCompile(`(Configuration|Values|ClassSpec|Kubeconfig|Core|EncryptionConfig|^component|^s\.Component\(\w+\))$`), nil},
+	{regexp.MustCompile(`(Configuration|Values|Spec|Kubeconfig|Core|EncryptionConfig|^component|^s\.Component\(\w+\))$`), nil},
 	{regexp.MustCompile(`^s\.Register\((pin|randomSuffix)Token`), nil},
 	{regexp.MustCompile(`\.live$|LookUpCluster\(`), []string{getCluster}},
 	{regexp.MustCompile(`LookUpNodeGroup\(`), []string{"aws:eks/getNodeGroup:getNodeGroup"}},
@@ -164,7 +164,7 @@ func TestWhatIsRead(t *testing.T) {
 		checked++
 		// The SDKs leave the id out of a resource's state.
 		if path != "id" && !slices.ContainsFunc(tokens, func(token string) bool { _, ok := side(members[token]).at(path); return ok }) {
-			t.Errorf("%s: %s is in none of %.200s", c.positions.Position(at.Pos()), path, strings.Join(tokens, " "))
+			t.Errorf("%s: %s is in none of %.200s; if it is no provider's property, add to origins", c.positions.Position(at.Pos()), path, strings.Join(tokens, " "))
 		}
 	}
 	for _, file := range c.files {
