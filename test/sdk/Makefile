@@ -16,9 +16,9 @@ sdks:
 	$(MAKE) -C $(TOOLS)
 $(SDK)/pulumi-eks.tgz $(SDK)/python/pyproject.toml: sdks ;
 
-$(PUBLISHED)/node/deploy.js: $(NODE) $(wildcard nodejs/*) $(EXAMPLES)/ignore-changes-typescript/index.ts
+$(PUBLISHED)/node/deploy.js: $(NODE) $(wildcard nodejs/* $(EXAMPLES)/*-typescript/index.ts)
 	mkdir -p $(@D) && cp nodejs/* $(@D) && ln -sfn ../../node/node_modules $(@D)/node_modules
-	cp $(EXAMPLES)/ignore-changes-typescript/index.ts $(@D)/ignore-changes.ts
+	for example in control-plane ignore-changes private-cluster; do cp $(EXAMPLES)/$$example-typescript/index.ts $(@D)/$$example.ts; done
 	$(TSC) --project $(@D)
 
 $(SLIPWAY)/node/deploy.js: $(SLIPWAY)/node/installed $(SDK)/pulumi-eks.tgz $(wildcard nodejs/* $(EXAMPLES)/*-typescript/index.ts)

@@ -14,7 +14,7 @@ func TestGetProviderGivesOneUsableProviderFromTheFirstPreview(t *testing.T) {
 	for _, language := range languages {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
-			stack := newStack(t)
+			stack := harness.YAML(t, "", harness.Config("eks:tokenCommand", "slipway"))
 			expectChanges(t, slipway(language).deploy(t, stack, "preview", "provider"), newNamespaces...)
 			slipway(language).deploy(t, stack, "up", "provider")
 
@@ -37,7 +37,7 @@ func TestGetProviderGivesOneUsableProviderFromTheFirstPreview(t *testing.T) {
 
 func TestGetProviderReachesAPrivateClusterThroughItsProxy(t *testing.T) {
 	t.Parallel()
-	stack := newStack(t).Set(harness.Env("HTTPS_PROXY", ""), harness.Config("proxy", harness.Sandbox(t, "SLIPWAY_SANDBOX_AUTH_PROXY")))
+	stack := harness.YAML(t, "", harness.Env("HTTPS_PROXY", ""), harness.Config("proxy", harness.Sandbox(t, "SLIPWAY_SANDBOX_AUTH_PROXY")))
 	expectChanges(t, slipway("python").deploy(t, stack, "up", "private"), "create "+namespaceToken+" shop")
 
 	state := stack.State()
@@ -54,7 +54,7 @@ func TestGetProviderReachesAPrivateClusterThroughItsProxy(t *testing.T) {
 
 func TestYAMLMakesAProviderFromTheClustersOutputs(t *testing.T) {
 	t.Parallel()
-	stack := harness.Example(t, "provider-yaml", harness.Config("eks:tokenCommand", "slipway"))
+	stack := harness.Example(t, "provider-yaml")
 	expectChanges(t, stack.Preview(), newNamespaces...)
 	stack.Up()
 	expectNamespaces(t, stack.State(), "staging", "production")

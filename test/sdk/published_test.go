@@ -2,6 +2,7 @@ package sdk_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/slipway-eks/slipway/test/harness"
@@ -12,7 +13,7 @@ func TestAProgramDeploysWithThePublishedSDKAndIsUnchangedWithOurs(t *testing.T) 
 	for _, language := range languages {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
-			stack := newStack(t)
+			stack := harness.YAML(t, "")
 			expectChanges(t, published(language).deploy(t, stack, "preview", "existing"),
 				"create aws:eks/nodeGroup:NodeGroup workers", "create kubernetes:core/v1:Namespace shop")
 			published(language).deploy(t, stack, "up", "existing")
@@ -26,8 +27,8 @@ func TestAProgramDeploysWithThePublishedSDKAndIsUnchangedWithOurs(t *testing.T) 
 			harness.Cloud(t).EKS("GET", "/clusters/"+cluster+"/node-groups/"+workers, nil).Get("nodegroup", "status").Expect(t, "ACTIVE")
 
 			dev := harness.ParseJSON(t, state.One("pulumi:pulumi:Stack").Outputs.Get("devKubeconfig").String())
-			if values := dev.Get("users", 0, "user", "exec", "env").Strings("value"); !slices.Contains(values, "dev") {
-				t.Errorf("the kubeconfig for the profile dev has the variables %q", values)
+			if args := dev.Get("users", 0, "user", "exec", "args").Strings(); !strings.Contains(strings.Join(args, " "), "--profile dev") {
+				t.Errorf("the kubeconfig for the profile dev has the arguments %q", args)
 			}
 			if language == "node" {
 				provider := state.Named("pulumi:providers:kubernetes", "cluster-provider")

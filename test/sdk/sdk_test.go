@@ -65,8 +65,10 @@ func (s sdk) deploy(t *testing.T, stack *harness.Stack, operation, program strin
 
 	result := new(harness.Result)
 	for _, line := range s.run(t, stack.Command(command[0], command[1:]...)) {
-		if op, urn, _ := strings.Cut(line, " "); strings.HasPrefix(urn, "urn:pulumi:") {
-			result.Steps = append(result.Steps, harness.Step{Op: op, URN: harness.URN(urn)})
+		if fields := strings.Fields(line); len(fields) < 2 || !strings.HasPrefix(fields[1], "urn:pulumi:") {
+			result.Output += line + "\n"
+		} else if step := (harness.Step{Op: fields[0], URN: harness.URN(fields[1]), Diffs: fields[2:]}); !choosesPlugin(step) {
+			result.Steps = append(result.Steps, step)
 		}
 	}
 	if len(result.Steps) == 0 {
@@ -75,10 +77,12 @@ func (s sdk) deploy(t *testing.T, stack *harness.Stack, operation, program strin
 	return result
 }
 
-// newStack returns a stack whose program comes from an SDK. Its kubeconfigs run `slipway token`.
-func newStack(t *testing.T) *harness.Stack {
-	t.Helper()
-	return harness.YAML(t, "", harness.Config("eks:tokenCommand", "slipway"))
+// choosesPlugin reports whether a step only settles which version of a plugin is used. A default
+// provider has its SDK's version in its name. And since an inline program lists no plugins, the
+// engine gives the cluster's own provider the version that it finds in the state, from the second run on.
+func choosesPlugin(step harness.Step) bool {
+	return strings.HasPrefix(step.URN.Type(), "pulumi:providers:") &&
+		(strings.HasPrefix(step.URN.Name(), "default") || step.Op == "update" && slices.Equal(step.Diffs, []string{"version"}))
 }
 
 func expectChanges(t *testing.T, result *harness.Result, want ...string) {
@@ -93,7 +97,7 @@ func expectChanges(t *testing.T, result *harness.Result, want ...string) {
 func expectNoChanges(t *testing.T, result *harness.Result) {
 	t.Helper()
 	if changes := result.Changes(); len(changes) > 0 {
-		t.Errorf("unexpected changes:\n%s", strings.Join(changes, "\n"))
+		t.Errorf("unexpected changes:\n%s\n%s", strings.Join(changes, "\n"), result.Output)
 	}
 }
 

@@ -1,5 +1,5 @@
-// Command deploy runs the function program inline on the stack in the working directory, and
-// prints each step as "OP URN". Its argument is preview or up.
+// Command deploy runs the function program inline on the stack in the working directory. It
+// prints each step as "OP URN DIFF...", and then Pulumi's output. Its argument is preview or up.
 package main
 
 import (
@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/auto"
 	"github.com/pulumi/pulumi/sdk/v3/go/auto/events"
@@ -26,17 +27,19 @@ func main() {
 		defer close(printed)
 		for event := range stream {
 			if step := event.ResourcePreEvent; step != nil {
-				fmt.Println(step.Metadata.Op, step.Metadata.URN)
+				fmt.Println(step.Metadata.Op, step.Metadata.URN, strings.Join(step.Metadata.Diffs, " "))
 			}
 		}
 	}()
+	var output strings.Builder
 	if os.Args[1] == "up" {
-		_, err = stack.Up(ctx, optup.EventStreams(stream))
+		_, err = stack.Up(ctx, optup.EventStreams(stream), optup.ProgressStreams(&output))
 	} else {
-		_, err = stack.Preview(ctx, optpreview.EventStreams(stream), optpreview.Diff())
+		_, err = stack.Preview(ctx, optpreview.EventStreams(stream), optpreview.ProgressStreams(&output), optpreview.Diff())
 	}
 	if err != nil {
 		log.Fatal(err)
 	}
 	<-printed
+	fmt.Print(output.String())
 }

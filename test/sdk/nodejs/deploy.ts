@@ -1,6 +1,7 @@
 // Usage: node deploy.js preview|up PROGRAM
 //
-// Runs a program inline on the stack in the working directory, and prints each step as "OP URN".
+// Runs a program inline on the stack in the working directory.
+// Prints each step as "OP URN DIFF...", and then Pulumi's output.
 
 import { EngineEvent, LocalWorkspace } from "@pulumi/pulumi/automation";
 import { createRequire } from "node:module";
@@ -15,13 +16,15 @@ async function program(): Promise<Record<string, unknown>> {
 
 function onEvent({ resourcePreEvent }: EngineEvent): void {
     if (resourcePreEvent) {
-        console.log(resourcePreEvent.metadata.op, resourcePreEvent.metadata.urn);
+        const { op, urn, diffs } = resourcePreEvent.metadata;
+        console.log(op, urn, ...(diffs ?? []));
     }
 }
 
 async function main(): Promise<void> {
     const stack = await LocalWorkspace.selectStack({ projectName: "e2e", stackName: "test", program }, { workDir: process.cwd() });
-    await (operation === "up" ? stack.up({ onEvent }) : stack.preview({ onEvent, diff: true }));
+    const result = await (operation === "up" ? stack.up({ onEvent }) : stack.preview({ onEvent, diff: true }));
+    console.log(result.stdout);
 }
 
 void main();

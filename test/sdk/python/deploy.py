@@ -1,6 +1,7 @@
 """Usage: python deploy.py preview|up PROGRAM
 
-Runs a program inline on the stack in the working directory, and prints each step as "OP URN".
+Runs a program inline on the stack in the working directory.
+Prints each step as "OP URN DIFF...", and then Pulumi's output.
 """
 
 import os
@@ -18,11 +19,11 @@ def program() -> None:
 
 def on_event(event: automation.EngineEvent) -> None:
     if step := event.resource_pre_event:
-        print(step.metadata.op.value, step.metadata.urn)
+        print(step.metadata.op.value, step.metadata.urn, *(step.metadata.diffs or []))
 
 
 stack = automation.select_stack("test", "e2e", program, opts=automation.LocalWorkspaceOptions(work_dir=os.getcwd()))
 if operation == "up":
-    stack.up(on_event=on_event)
+    print(stack.up(on_event=on_event).stdout)
 else:
-    stack.preview(on_event=on_event, diff=True)
+    print(stack.preview(on_event=on_event, diff=True).stdout)
