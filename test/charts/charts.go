@@ -4,7 +4,13 @@
 package charts
 
 import (
+	"archive/tar"
+	"compress/gzip"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -52,13 +58,46 @@ func (m Module) Dir(t testing.TB) string {
 func Repository(t testing.TB) string {
 	t.Helper()
 	repository := t.TempDir()
-	for _, m := range []Module{Karpenter, LoadBalancerController} {
-		source := m.Dir(t)
-		for _, chart := range m.Charts {
-			if err := os.CopyFS(filepath.Join(repository, filepath.Base(chart)), os.DirFS(filepath.Join(source, chart))); err != nil {
-				t.Fatal(err)
-			}
+	Karpenter.copyCharts(t, repository)
+	LoadBalancerController.copyCharts(t, repository)
+	return repository
+}
+
+func (m Module) copyCharts(t testing.TB, to string) {
+	t.Helper()
+	source := m.Dir(t)
+	for _, chart := range m.Charts {
+		if err := os.CopyFS(filepath.Join(to, filepath.Base(chart)), os.DirFS(filepath.Join(source, chart))); err != nil {
+			t.Fatal(err)
 		}
 	}
-	return repository
+}
+
+// Mirror serves the load balancer controller's chart as a Helm repository that demands a
+// password, and returns its URL.
+func Mirror(t testing.TB, username, password string) string {
+	t.Helper()
+	m, root := LoadBalancerController, t.TempDir()
+	name := filepath.Base(m.Charts[0])
+	m.copyCharts(t, root)
+	// The chart's .helmignore keeps this file out of the published archive.
+	if err := os.Remove(filepath.Join(root, name, "crds", "kustomization.yaml")); err != nil {
+		t.Fatal(err)
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch user, secret, _ := r.BasicAuth(); {
+		case user != username || secret != password:
+			w.WriteHeader(http.StatusUnauthorized)
+		case r.URL.Path == "/index.yaml":
+			fmt.Fprintf(w, "{apiVersion: v1, entries: {%[1]s: [{apiVersion: v2, name: %[1]s, version: %[2]s, urls: [chart.tgz]}]}}", name, m.Version)
+		default:
+			compressed := gzip.NewWriter(w)
+			archive := tar.NewWriter(compressed)
+			if err := errors.Join(archive.AddFS(os.DirFS(root)), archive.Close(), compressed.Close()); err != nil {
+				t.Errorf("serving the chart: %v", err)
+			}
+		}
+	}))
+	t.Cleanup(server.Close)
+	return server.URL
 }

@@ -34,7 +34,9 @@ const onExistingCluster = `
     type: eks:LoadBalancerController
     properties:
       cluster: ${cluster}
-      chartRepository: CHARTS
+      chartRepository: MIRROR
+      chartUsername: platform
+      chartPassword: mirror-password
       identityType: irsa
       oidcProviderArn: ${issuer.arn}
       defaultIngressClass: true
@@ -70,10 +72,15 @@ func TestPlatformOnAClusterThatSomethingElseMade(t *testing.T) {
 
 	stack := harness.Example(t, "existing-cluster", harness.Config("clusterName", "misspelt"))
 	stack.TryPreview().ExpectFailure(`name: EKS has no cluster "misspelt" in the region "us-west-2"`)
-	stack.Set(harness.Config("clusterName", name), harness.Edit("\noutputs:", strings.ReplaceAll(onExistingCluster, "CHARTS", charts.Repository(t))))
+	sources := strings.NewReplacer("CHARTS", charts.Repository(t), "MIRROR", charts.Mirror(t, "platform", "mirror-password"))
+	stack.Set(harness.Config("clusterName", name), harness.Edit("\noutputs:", sources.Replace(onExistingCluster)))
 	preview := stack.Preview()
 	stack.Up().ExpectChanges(preview.Changes()...)
+	stack.Refresh()
 	stack.ExpectNoChanges()
+	if strings.Contains(preview.Output+stack.Pulumi("stack", "export"), "mirror-password") {
+		t.Error("the mirror's password is in the clear")
+	}
 
 	outputs := stack.Outputs()
 	expectAmong(t, vpc.PrivateSubnetIDs, stack.State().One("aws:eks/nodeGroup:NodeGroup").Outputs.Get("subnetIds").Strings()...)

@@ -78,7 +78,9 @@ func TestPlatformExampleThroughItsLife(t *testing.T) {
 	checkLoadBalancerChart(t, kubectl, state, vpc)
 
 	stack.Set(harness.Edit("\noutputs:", everyPoolInput)).Up()
-	kubectl.Get("nodepools").Get("items").Expect(t, kubectl.Get("nodepool", "batch", "general", "own").Get("items"))
+	expectAmong(t, kubectl.Get("nodepools").Get("items").Strings("metadata", "name"), "batch", "general", "own")
+	stack.Refresh()
+	stack.ExpectNoChanges()
 	kubectl.Get("ec2nodeclass", "batch").Get("spec", "kubelet", "maxPods").Expect(t, 50)
 	if _, err := kubectl.TryRun("patch", "nodepool", "general", "--type=merge", `--patch={"spec":{"weight":101}}`); !strings.Contains(fmt.Sprint(err), "spec.weight") {
 		t.Errorf("the CRDs take anything, and so prove nothing: %v", err)

@@ -31,10 +31,18 @@ func TestItFindsTheOIDCProviderIfItMay(t *testing.T) {
 	e := ct.New(t)
 	url := outputs(e.Preview(ct.Existing()).OK()).At("oidcProviderUrl").Text()
 	arn := e.AWS.Add(aws.OIDCProviderToken, map[string]any{"url": url})
-	outputs(e.Preview(ct.Existing()).OK()).At("oidcProviderArn").Is(arn)
-
-	e.AWS.Denied = []string{"getOpenIdConnectProvider"}
-	outputs(e.Preview(ct.Existing()).OK()).At("oidcProviderArn").Is(`""`)
+	expect := func(why, want string, denied ...string) {
+		t.Helper()
+		e.AWS.Denied = denied
+		if got := outputs(e.Up(ct.Existing()).OK()).At("oidcProviderArn"); got.V != want {
+			t.Errorf("%s: got %s", why, got)
+		}
+	}
+	expect("it may not look", "", "getOpenIdConnectProvider")
+	expect("it looks", arn)
+	expect("a failed look-up keeps what it found", arn, "getOpenIdConnectProvider")
+	e.AWS.Delete(aws.OIDCProviderToken, arn)
+	expect("the provider is gone", "")
 }
 
 func TestTheKubeconfigFollowsInputsThenSettingsThenTheEdition(t *testing.T) {

@@ -52,6 +52,12 @@ func profileOf(s *scope.Scope, cluster aws.Cluster) prop.Value[string] {
 func oidcProviderARN(s *scope.Scope, cluster aws.Cluster) prop.Value[string] {
 	return prop.Then(cluster.IssuerURL().IfSet(), func(url string) prop.Value[string] {
 		provider := scope.Invoke[any](s, "aws:iam/getOpenIdConnectProvider:getOpenIdConnectProvider", prop.Object{"url": url})
-		return aws.Optional(prop.At[string](provider, "arn"))
+		arn := prop.At[string](provider, "arn")
+		if err := arn.Node().Err; err != nil && !aws.IsNotFound(err) {
+			// A look-up that is throttled once must not empty the trust policies that hold the ARN.
+			before := scope.Previous[Outputs](s).Fields()
+			return aws.Optional(arn).Else(before.OIDCProviderARN.If(before.OIDCProviderURL.Peek() == url))
+		}
+		return aws.Optional(arn)
 	}).Or("")
 }
