@@ -1,4 +1,5 @@
-# What `make dist` builds, and a tag releases. The same commit and Go release give the same bytes.
+# What `make dist` builds, and a tag releases. The same commit and Go release give the same bytes,
+# if the builds end in one order; so the Makefile passes --parallelism 1.
 version: 2
 project_name: slipway
 

@@ -76,12 +76,12 @@ bench: setup
 	go -C bench run . --plugin $(PLUGIN) --pulumi "$$($(SANDBOX) path pulumi)" --aws "$$($(SANDBOX) path aws)" $(BENCH)
 
 dist: build $(TOOLS)
-	VERSION=$$(bin/slipway version | cut -d' ' -f2) $(PREFIX)/bin/goreleaser release --clean --snapshot
+	VERSION=$$(bin/slipway version | cut -d' ' -f2) $(PREFIX)/bin/goreleaser release --clean --parallelism 1 --snapshot
 	cp sdk/dist/* dist
 
 # The workflow runs this at a tag.
 release: $(TOOLS)
-	$(PREFIX)/bin/goreleaser release --clean
+	$(PREFIX)/bin/goreleaser release --clean --parallelism 1
 
 clean:
 	rm -rf bin dist sdk

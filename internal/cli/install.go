@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,6 +28,7 @@ func pluginCommand(
 ) *cobra.Command {
 	f := pluginFlags{asJSON: jsonFlag(command)}
 	command.Flags().StringSliceVar(&f.versions, "sdk-version", nil, "`version` of the eks SDK, in place of the default ones; may be repeated")
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("sdk-version", cobra.FixedCompletions(install.DefaultVersions(), cobra.ShellCompDirectiveNoFileComp)))
 	command.Args, command.ValidArgsFunction = cobra.NoArgs, cobra.NoFileCompletions
 	command.RunE = func(*cobra.Command, []string) error {
 		if err := f.check(command).orNil(); err != nil {
@@ -69,10 +71,11 @@ func newInstall() *cobra.Command {
 		Long: `Make Pulumi use Slipway as its eks plugin.
 
 Pulumi runs the plugin whose version is exactly that of the program's SDK, so this
-copies Slipway into the plugin cache once for each of ` + strings.Join(install.DefaultVersions(), ", ") + `.
+copies Slipway into the plugin cache once for each of ` + strings.Join(install.DefaultVersions(), ", ") + `,
+and for any other version that an earlier Slipway serves.
 A plugin that was there is kept, and 'slipway uninstall' puts it back.`,
 		Example: "  slipway install\n  slipway install --sdk-version 4.3.1",
-	}, func(install.Home) ([]string, error) { return install.DefaultVersions(), nil }, runInstall)
+	}, install.Home.VersionsToInstall, runInstall)
 }
 
 func newUninstall() *cobra.Command {
@@ -95,6 +98,9 @@ func runInstall(command *cobra.Command, home install.Home, f pluginFlags) error 
 	}
 	warnOfOverrides(command, home, f.versions, "will run in place of what was installed",
 		func(plugin install.Plugin) bool { return plugin != install.ThisSlipway })
+	if _, err := exec.LookPath("slipway"); err != nil && !*f.asJSON {
+		fmt.Fprintf(command.OutOrStdout(), "The kubeconfigs of edition 2026 run slipway, which is not on PATH; copy %s there\n", home.Executable)
+	}
 	return nil
 }
 

@@ -21,7 +21,7 @@ func TestInstallStatusAndUninstallSayWhatTheyDid(t *testing.T) {
 	m.contains(m.succeed("status").stdout, "not Slipway", "run 'slipway install'")
 
 	installed := m.succeed("install")
-	m.contains(installed.stdout, "eks 4.3.0: installed", "is kept in", "eks 4.4.0: installed", "eks "+version.Version+": installed")
+	m.contains(installed.stdout, "eks 4.3.0: installed", "is kept in", "eks 4.4.0: installed", "eks "+version.Version+": installed", "not on PATH")
 	if installed.stderr != "" {
 		t.Error(installed.stderr)
 	}
@@ -84,5 +84,20 @@ func TestAnUnusableHomeIsNamed(t *testing.T) {
 	m.write(".pulumi", "a file")
 	for _, line := range []string{"install", "uninstall", "status"} {
 		m.fail(line, 1, m.path(".pulumi"), "PULUMI_HOME")
+	}
+}
+
+func TestInstallUpdatesEveryOlderVersionThatSlipwayServes(t *testing.T) {
+	m := newMachine(t)
+	m.succeed("install --sdk-version 4.3.1,99.0.0")
+	for _, cached := range []string{"4.3.1", "99.0.0"} {
+		program := ".pulumi/plugins/resource-eks-v" + cached + "/pulumi-resource-eks"
+		m.write(program, m.read(program)+"another build")
+	}
+	m.write(".pulumi/plugins/resource-eks-v3.9.0/pulumi-resource-eks", "pulumi-eks")
+	got := m.succeed("install").stdout
+	m.contains(got, "eks 4.3.1: replaced another build")
+	if strings.Contains(got, "99.0.0") || strings.Contains(got, "3.9.0") {
+		t.Errorf("install touched what it should have left:\n%s", got)
 	}
 }

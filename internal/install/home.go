@@ -97,6 +97,14 @@ func (h Home) Versions() ([]string, error) {
 	return Sorted(versions), nil
 }
 
+// VersionsToInstall returns the default versions, and those that an earlier build of
+// Slipway serves. A version above this build's own needs the newer Slipway that it has.
+func (h Home) VersionsToInstall() ([]string, error) {
+	cached, err := h.Versions()
+	outdated := slices.DeleteFunc(cached, func(v string) bool { return Compare(v, version.Version) > 0 || h.cached(v) != OtherSlipway })
+	return Sorted(append(outdated, DefaultVersions()...)), err
+}
+
 func (h Home) pluginDir(version string) string {
 	return filepath.Join(h.Dir, "plugins", dirPrefix+version)
 }

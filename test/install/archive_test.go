@@ -26,7 +26,7 @@ func TestAnArchiveInstallsAndDeploysTheQuickstart(t *testing.T) {
 	unpack(t, dist, "slipway-sandbox", bin, "LICENSE", "slipway-sandbox")
 	expectStatic(t, filepath.Join(bin, "slipway"))
 
-	stack := harness.Example(t, "quickstart", withoutEKS(t))
+	stack := harness.Example(t, "quickstart", withoutEKS(t), firstOnPath(bin))
 	stack.Pulumi("plugin", "install", "resource", "eks", released, "--file", plugin)
 	deploy(t, stack, released)
 

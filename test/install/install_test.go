@@ -22,9 +22,11 @@ func TestACloneInstallsAndDeploysTheQuickstart(t *testing.T) {
 	slipway := filepath.Join(clone, "bin", "slipway")
 	run(t, stack.Command(slipway, "install"))
 	version := strings.Fields(harness.Run(t, slipway, "version"))[1]
+	bin := t.TempDir()
+	check(t, os.Rename(slipway, filepath.Join(bin, "slipway")))
 	check(t, os.RemoveAll(clone))
 
-	deploy(t, stack, version)
+	deploy(t, stack.Set(firstOnPath(bin)), version)
 }
 
 func TestStatusNamesThePluginThatTheEngineRuns(t *testing.T) {
@@ -65,7 +67,7 @@ func TestStatusNamesThePluginThatTheEngineRuns(t *testing.T) {
 	expect("cache", cached)
 
 	onPath := other(t.TempDir())
-	stack.Set(harness.Env("PATH", filepath.Dir(onPath)+":"+os.Getenv("PATH")), harness.Env("PULUMI_IGNORE_AMBIENT_PLUGINS", "false"))
+	stack.Set(firstOnPath(filepath.Dir(onPath)), harness.Env("PULUMI_IGNORE_AMBIENT_PLUGINS", "false"))
 	if printed := run(t, stack.Command(slipway, "install")); !strings.Contains(printed, onPath+" is on PATH") {
 		t.Errorf("install gave no warning of the plugin on PATH:\n%s", printed)
 	}
@@ -93,7 +95,9 @@ func withoutEKS(t *testing.T) harness.Option {
 	}
 }
 
-// deploy makes the quickstart, and asks which plugin served it as docs/install.md says to.
+func firstOnPath(dir string) harness.Option { return harness.Env("PATH", dir+":"+os.Getenv("PATH")) }
+
+// deploy makes the quickstart, and asks which plugin served it as docs/cli.md says to.
 func deploy(t *testing.T, stack *harness.Stack, version string) {
 	t.Helper()
 	stack.Up().ExpectNoWarnings()
