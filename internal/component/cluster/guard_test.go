@@ -250,3 +250,12 @@ func TestALogGroupIsTakenOverOnlyWithItsCluster(t *testing.T) {
 		}
 	}
 }
+
+func TestTakingOverALogGroupWarnsOfItsOlderLogs(t *testing.T) {
+	e, _ := running(t, `{name: a, authenticationMode: API, skipDefaultNodeGroup: true}`)
+	e.AWS.Add(aws.LogGroupToken, `name: /aws/eks/a/cluster`)
+	const moved = `{name: a, edition: "2026", skipDefaultNodeGroup: true}`
+	e.Preview(theCluster(moved, `logRetentionDays: 0`)).OK().Quiet()
+	e.Up(theCluster(moved)).OK().Warns("logRetentionDays: is 90 unless it is given", "older logs are deleted")
+	e.Preview(theCluster(moved)).OK().Quiet().Changed()
+}

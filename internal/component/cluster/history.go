@@ -19,6 +19,8 @@ type record struct {
 	KeyARN prop.Value[string] `pulumi:"keyArn"`
 	// Tuning lists the paths of the control plane settings that were given.
 	Tuning prop.Value[[]string] `pulumi:"tuning"`
+	// LogGroup says that the stack holds the cluster's log group.
+	LogGroup prop.Value[bool] `pulumi:"logGroup"`
 
 	// Proxy is the one in the kubeconfig.
 	Proxy      prop.Value[string] `pulumi:"proxy"`
@@ -120,7 +122,10 @@ func wasOwn(old prop.Resource) bool {
 
 // intent is the part of the record that the inputs decide.
 func (p *plan) intent() record {
-	return record{NamedBy: prop.Of(p.name.chosenBy), KeyARN: p.args.KeyARN.Or(""), Tuning: prop.Of(p.args.tuning.given()), Adopted: p.before.Adopted}
+	return record{
+		NamedBy: prop.Of(p.name.chosenBy), KeyARN: p.args.KeyARN.Or(""), Tuning: prop.Of(p.args.tuning.given()),
+		LogGroup: prop.Of(p.logs.hasGroup), Adopted: p.before.Adopted,
+	}
 }
 
 // claimName saves the name of a new cluster before it is made, so that the next update

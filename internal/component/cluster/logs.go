@@ -23,6 +23,8 @@ type logArgs struct {
 	LogKeyARN prop.Value[string] `pulumi:"logKmsKeyArn,trim"`
 }
 
+const defaultRetentionDays = 90
+
 type logs struct {
 	types    prop.Value[[]string]
 	hasGroup bool
@@ -49,9 +51,14 @@ func (p *plan) logGroup(s *scope.Scope) prop.Resource {
 	name := prop.Map(p.name.expected, func(cluster string) string { return "/aws/eks/" + cluster + "/cluster" })
 	// The logs of another's cluster with the same name must not go with this stack.
 	leftOver := prop.Then(aws.Optional(aws.LogGroups(s, name)), func(groups []string) prop.Value[string] {
-		return name.If(slices.Contains(groups, name.Peek()) && p.ownsName(s))
+		found := slices.Contains(groups, name.Peek()) && p.ownsName(s)
+		if found && !p.before.LogGroup.Peek() && !p.args.LogRetentionDays.Given() {
+			s.Problems.Warn(p.args.LogRetentionDays, "is %d unless it is given, and this update takes over the log group %s, "+
+				"so older logs are deleted; set it to 0 to keep them", defaultRetentionDays, name)
+		}
+		return name.If(found)
 	})
 	return s.Register(aws.LogGroupToken, s.Name+"-logs", prop.Object{
-		"name": name, "retentionInDays": p.args.LogRetentionDays.Or(90), "kmsKeyId": p.args.LogKeyARN.IfSet(), "tags": p.c.Tags,
+		"name": name, "retentionInDays": p.args.LogRetentionDays.Or(defaultRetentionDays), "kmsKeyId": p.args.LogKeyARN.IfSet(), "tags": p.c.Tags,
 	}, scope.Adopt(leftOver))
 }
