@@ -31,6 +31,7 @@ type Resource struct {
 	URN, Parent             URN
 	ID, Type, Provider      string
 	Inputs, Outputs         Value
+	CustomTimeouts          Value
 	Dependencies            []URN
 	Protect, RetainOnDelete bool
 }

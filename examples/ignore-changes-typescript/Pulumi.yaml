@@ -1,0 +1,3 @@
+name: ignore-changes
+runtime: nodejs
+description: A transform that passes ignoreChanges down to a child
