@@ -198,8 +198,7 @@ func Reference(input Input) prop.Resource {
 func Of(s *scope.Scope, component prop.Resource) Cluster {
 	c := Cluster{Component: component, Outputs: prop.Outputs[Outputs](component).Fields(), Settings: ReadSettings(s)}
 	c.CoreData, c.Traits = c.Outputs.Core.Fields(), c.Outputs.Traits.Peek()
-	// YAML refers to a component as to a custom resource that is yet to be made, whose absent outputs are unknown.
-	c.NodeSecurityGroup.Value = prop.At[prop.Ref](prop.Outputs[any](component), "nodeSecurityGroup")
+	c.NodeSecurityGroup.Value = prop.Output[prop.Ref](component, "nodeSecurityGroup")
 	c.Defaults = Enter(s, c.Outputs.Edition.Else(c.Settings.Edition).Peek())
 	return c
 }
