@@ -1,0 +1,3 @@
+name: control-plane
+runtime: nodejs
+description: Control plane settings with the SDK of pulumi-eks

@@ -1,0 +1,3 @@
+name: private-cluster
+runtime: nodejs
+description: A cluster that only a proxy can reach, with the SDK of pulumi-eks
