@@ -73,7 +73,7 @@ func scenarioGoals(results map[string]*result) (goals []goal) {
 		}
 	}
 	if len(results) > 0 {
-		goals = append(goals, repeatsGoal(results), previewGoal(results))
+		goals = append(append(goals, repeatsGoal(results)), previewGoal(results)...)
 	}
 	return goals
 }
@@ -88,10 +88,14 @@ func repeatsGoal(results map[string]*result) goal {
 	return goal{"Look-ups made twice in a run", "0", fmt.Sprintf("%d of %d", total-distinct, total), total == distinct}
 }
 
-func previewGoal(results map[string]*result) goal {
+// previewGoal is empty if no scenario was recorded.
+func previewGoal(results map[string]*result) []goal {
 	var made, unpreviewed int
 	for _, r := range results {
 		made, unpreviewed = made+len(r.made), unpreviewed+len(r.unpreviewed)
 	}
-	return goal{"Resources that a first preview omits", "0", fmt.Sprintf("%d of %d", unpreviewed, made), unpreviewed == 0}
+	if made == 0 {
+		return nil
+	}
+	return []goal{{"Resources that a first preview omits", "0", fmt.Sprintf("%d of %d", unpreviewed, made), unpreviewed == 0}}
 }
