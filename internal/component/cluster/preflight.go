@@ -54,7 +54,7 @@ func (p *plan) subject() *preflight.Cluster {
 		Name: inspect.Input(p.name.sent.At(args.Name.Path())), Version: inspect.Input(args.Version.IfSet()),
 		SupportType: inspect.Input(args.UpgradePolicy.Fields().SupportType), AuthenticationMode: p.modeSubject(),
 		KeyARN: inspect.Input(args.KeyARN.IfSet()), LogTypes: inspect.Texts(p.logs.types),
-		Tuning: args.tuning.subject(), AutoMode: p.autoModeSubject(), BootstrapsAddons: inspect.Input(p.bootstrapsAddons()),
+		Tuning: args.tuningSubject(), AutoMode: p.autoModeSubject(), BootstrapsAddons: inspect.Input(p.bootstrapsAddons()),
 
 		IPv6:        inspect.Input(prop.Map(args.IPFamily, func(family string) bool { return family == "ipv6" })),
 		ServiceCIDR: inspect.Input(p.serviceNetwork().Fields().CIDR.At(args.ServiceCIDR.Path())),
@@ -71,7 +71,7 @@ func (p *plan) modeSubject() preflight.Text {
 	return inspect.Input(p.mode.Else(prop.Of(configMapMode).If(!p.before.name.Given())).At(p.args.AuthenticationMode.Path()))
 }
 
-func (t tuning) subject() preflight.Tuning {
+func (t tuning) tuningSubject() preflight.Tuning {
 	scoring := t.Scheduler.Fields().NodeResourcesFit.Fields().ScoringStrategy.Fields()
 	server, manager := t.APIServer.Fields(), t.ControllerManager.Fields()
 	return preflight.Tuning{
@@ -232,11 +232,15 @@ func (p *plan) accessSubject(i *inspect.Inspection) *preflight.Access {
 	}
 	// Edition 2026 takes the path off, and the component refuses mappings that nothing reads.
 	if p.hasAWSAuth() && !p.c.Defaults.Corrected {
-		access.Mappings.Items = append(inspect.List(args.InstanceRoles, func(role prop.Value[aws.Role]) preflight.Text {
-			return inspect.Input(role.Fields().Text("arn"))
-		}).Items, inspect.Input(args.InstanceRole.Text("arn").If(!p.hasEntries())))
+		arns := []prop.Value[string]{args.InstanceRole.Text("arn").If(!p.hasEntries())}
+		for _, role := range prop.Items(args.InstanceRoles) {
+			arns = append(arns, role.Fields().Text("arn"))
+		}
 		for _, mapping := range prop.Items(args.RoleMappings) {
-			access.Mappings.Items = append(access.Mappings.Items, inspect.Input(mapping.Fields().ARN))
+			arns = append(arns, mapping.Fields().ARN)
+		}
+		for _, arn := range arns {
+			access.Mappings.Items = append(access.Mappings.Items, inspect.Input(arn))
 		}
 	}
 	if len(access.Entries.Items) == 0 || !p.hasEntries() {
