@@ -7,10 +7,13 @@ import { EngineEvent, LocalWorkspace } from "@pulumi/pulumi/automation";
 import { createRequire } from "node:module";
 
 const [operation, name] = process.argv.slice(2);
+const load = createRequire(__filename);
 
 /** Does what Pulumi's language host does: a program that exports a function has it called. */
 async function program(): Promise<Record<string, unknown>> {
-    const exported = createRequire(__filename)(`./${name}`);
+    // Transforms run with the global state, which only a host sets up. Without it they drop references and secrecy.
+    Object.assign(globalThis, { globalStore: load("@pulumi/pulumi/runtime/state").getStore() });
+    const exported = load(`./${name}`);
     return typeof exported === "function" ? await exported() : exported;
 }
 
@@ -27,4 +30,8 @@ async function main(): Promise<void> {
     console.log(result.stdout);
 }
 
-void main();
+// Left unhandled, a failure would go to the handler that Pulumi installs, and the status would be 0.
+main().catch((error: unknown) => {
+    console.error(error);
+    process.exit(1);
+});

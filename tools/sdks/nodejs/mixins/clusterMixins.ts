@@ -31,18 +31,6 @@ declare module "./cluster" {
     }
 }
 
-/**
- * Returns the cluster's identifier, if it has one. A preview takes an output that is absent for
- * unknown, and would show an update to the provider of every cluster that has none.
- */
-function identifierOf(cluster: Cluster): pulumi.Input<string> {
-    const isKnown = (output: object): Promise<boolean> => (output as { isKnown: Promise<boolean> }).isKnown;
-    const identifier = Promise.all([isKnown(cluster.kubeconfigJson), isKnown(cluster.clusterIdentifier)]).then(
-        ([exists, identified]) => (exists && !identified ? undefined : cluster.clusterIdentifier),
-    );
-    return pulumi.output(identifier) as pulumi.Output<string>;
-}
-
 const providers = new WeakMap<Cluster, kubernetes.Provider>();
 
 Object.defineProperty(Cluster.prototype, "provider", {
@@ -53,7 +41,7 @@ Object.defineProperty(Cluster.prototype, "provider", {
             providers.get(this) ??
             new kubernetes.Provider(
                 `${name}-provider`,
-                { kubeconfig: this.kubeconfigJson, clusterIdentifier: identifierOf(this) },
+                { kubeconfig: this.kubeconfigJson, clusterIdentifier: this.clusterIdentifier as pulumi.Output<string> },
                 { parent: this, aliases: [{ name, parent: this }] },
             );
         providers.set(this, provider);
@@ -75,7 +63,7 @@ Cluster.prototype.createNodeGroup = function (name: string, args: ClusterNodeGro
         {
             aliases,
             providers: [this.provider],
-            transforms: [({ props, opts }) => ({ props, opts: { ...opts, aliases } })],
+            transforms: [({ custom, props, opts }) => (custom ? { props, opts: { ...opts, aliases } } : undefined)],
         },
     );
 };

@@ -28,7 +28,7 @@ export function createManagedNodeGroup(
     const aliases = [{ parent: parent ?? pulumi.output(args.cluster.eksCluster).urn }];
     return new ManagedNodeGroup(name, args as ManagedNodeGroupArgs, {
         provider,
-        transforms: [({ props, opts }) => ({ props, opts: { ...opts, aliases } })],
+        transforms: [({ custom, props, opts }) => (custom ? { props, opts: { ...opts, aliases } } : undefined)],
     });
 }
 
