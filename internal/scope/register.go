@@ -43,6 +43,12 @@ func DeleteBeforeReplace() Option {
 	return func(r *registration) { r.DeleteBeforeReplace, r.DeleteBeforeReplaceDefined = true, true }
 }
 
+// CreateBeforeReplace is for a child whose name changes. The AWS provider would delete
+// any resource first whose name it did not choose.
+func CreateBeforeReplace() Option {
+	return func(r *registration) { r.DeleteBeforeReplace, r.DeleteBeforeReplaceDefined = false, true }
+}
+
 // FormerTypes names types that the child may have in older states.
 func FormerTypes(tokens ...string) Option {
 	return func(r *registration) {

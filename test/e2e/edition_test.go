@@ -72,11 +72,11 @@ func TestARunningLegacyStackMovesTo2026(t *testing.T) {
 	kubectl := harness.Kubernetes(t, state.One("pulumi:pulumi:Stack").Outputs.Get("kubeconfig"))
 	installed := cluster.addonVersions()
 
-	// step takes one, and checks what must hold after each, and what it does to the node groups.
+	// step takes one and returns its preview. It checks what must hold after each, and what becomes of the node groups.
 	step := func(name string, edit harness.Option, nodeChanges ...string) *harness.Result {
 		t.Helper()
-		result := stack.Set(edit).Up()
-		lost := matching(result.Changes(), `^(replace|delete) (aws:eks/(cluster|addon|accessEntry):|aws:iam/(role|instanceProfile):|aws:ec2/securityGroup:|kubernetes:|pulumi:providers:)`)
+		preview, result := stack.Set(edit).Preview(), stack.Up()
+		lost := matching(append(preview.Changes(), result.Changes()...), `^(replace|delete) (aws:eks/(cluster|addon|accessEntry):|aws:iam/(role|instanceProfile):|aws:ec2/securityGroup:|kubernetes:|pulumi:providers:)`)
 		if lost = slices.DeleteFunc(lost, func(change string) bool { return strings.HasSuffix(change, "-nodeAccess") }); len(lost) > 0 {
 			t.Errorf("%s: %q", name, lost)
 		}
@@ -97,7 +97,7 @@ func TestARunningLegacyStackMovesTo2026(t *testing.T) {
 				t.Errorf("%s: %s is in the groups %q", name, role, groups)
 			}
 		}
-		return result
+		return preview
 	}
 	const settings = "      # The steps add their inputs here.\n"
 	add := func(inputs ...string) harness.Option {

@@ -88,8 +88,12 @@ resources:
       edition: "2026"
       name: renamed-first
       privateSubnetIds: ${shared.privateSubnetIds}
+      storageClasses: gp3
   apps:
     type: eks:ManagedNodeGroup
+    properties: {cluster: "${cluster}"}
+  own:
+    type: eks:NodeGroupV2
     properties: {cluster: "${cluster}"}
 `)
 	expectClusters := func(want ...string) {
@@ -100,9 +104,11 @@ resources:
 
 	refusal := stack.Set(harness.Edit("renamed-first", "renamed-second")).TryPreview().
 		ExpectFailure(`name: changes from "renamed-first" to "renamed-second"`, "eks:allowReplacement")
+	start := time.Now()
 	stack.Set(harness.Config("eks:allowReplacement", regexp.MustCompile(`replace-cluster-\w+`).FindString(refusal.Output))).
 		Up().ExpectWarning("replaces the cluster, as allowReplacement allows")
-	expectClusters("renamed-second")
+	expectCallsInOrder(t, harness.APILog(t).Since(start).About("renamed-").Of("CreateCluster", "DeleteCluster", "DeleteLogGroup"),
+		[]string{"CreateCluster renamed-second"}, []string{"DeleteCluster renamed-first"}, []string{"DeleteLogGroup /aws/eks/renamed-first/cluster"})
 	state := stack.State()
 	liveClusterOf(aws, state, "cluster").nodeGroup(state, "apps").Get("status").Expect(t, "ACTIVE")
 

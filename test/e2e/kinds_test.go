@@ -68,8 +68,12 @@ func TestEveryKindOfClusterAndNodeGroupDeploys(t *testing.T) {
 					t.Errorf("there is no Auto Scaling group %q among %q", name, groups)
 				}
 			}
+			state.Named("aws:ec2/launchTemplate:LaunchTemplate", "templated-launchTemplate").Outputs.Get("networkInterfaces", 0, "securityGroups").
+				Expect(t, []string{state.Named("aws:ec2/securityGroup:SecurityGroup", "security-nodeSecurityGroup").ID})
 
 			stack.Up().ExpectNoChanges()
+			stack.Refresh()
+			stack.ExpectNoChanges()
 		})
 	}
 }
@@ -86,7 +90,8 @@ func TestTheNewerInputsDeploy(t *testing.T) {
 	described := cluster.described()
 	described.Get("zonalShiftConfig", "enabled").Expect(t, true)
 	described.Get("remoteNetworkConfig", "remoteNodeNetworks", 0, "cidrs").Expect(t, []string{"192.168.0.0/20"})
-	cluster.get("/fargate-profiles").Get("fargateProfileNames", 1).Expect(t, state.Named("aws:eks/fargateProfile:FargateProfile", "newer-fargate-jobs").Outputs.Get("fargateProfileName"))
+	jobs := state.Named("aws:eks/fargateProfile:FargateProfile", "newer-fargate-jobs").Outputs.Get("fargateProfileName").String()
+	cluster.get("/fargate-profiles/"+jobs).Get("fargateProfile", "selectors", 0, "namespace").Expect(t, "jobs")
 	cluster.get("/identity-provider-configs").Get("identityProviderConfigs", 0, "name").Expect(t, "staff")
 	cluster.get("/capabilities/kro").Get("capability", "type").Expect(t, "KRO")
 	entries := cluster.get("/access-entries").Get("accessEntries").Strings()

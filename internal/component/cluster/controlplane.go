@@ -129,7 +129,7 @@ func (p *plan) controlPlane(s *scope.Scope, c core.Cluster, autoRoleARN prop.Val
 	creator := p.creationProvider(s)
 	ready := scope.After(p.guardRoles(s, roleARN, autoRoleARN), p.claimName(s), p.logGroup(s), p.requireTuning(s, creator.Else(s.ProviderOf(c.ClusterIAMRole.Resource))))
 	cluster := aws.Cluster{Resource: s.WithProvider("aws", creator.Resource).Register(aws.ClusterToken, s.Name+core.EKSClusterSuffix,
-		prop.Merge(prop.Build[prop.Object](args.tuning), prop.Of(inputs)), ready, scope.IgnoreChanges(ignored...))}
+		prop.Merge(prop.Build[prop.Object](args.tuning), prop.Of(inputs)), ready, scope.IgnoreChanges(ignored...), scope.If(p.overlaps(), scope.CreateBeforeReplace()))}
 	p.confirmTuning(s, cluster)
 	return cluster
 }

@@ -150,6 +150,10 @@ func (p *plan) checkChanges(s *scope.Scope) {
 	for _, c := range p.guard.changes {
 		s.Problems.Record(p.guard.judge(c))
 	}
+	if p.guard.replaces() && !p.overlaps() {
+		s.Problems.Warn(p.args.Name, "stays the same, so the cluster is deleted before its successor is made, and Pulumi may fail "+
+			"to delete its Kubernetes resources; give the new cluster another name")
+	}
 	if !p.before.exists() || p.guard.replaces() {
 		return
 	}

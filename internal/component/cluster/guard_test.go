@@ -119,6 +119,17 @@ func TestAReplacedClusterGetsANewNameAndKeepsIt(t *testing.T) {
 	e.Preview(program).OK().Quiet().Changed()
 }
 
+func TestAClusterOutlastsItsSuccessorsCreationIfTheirNamesDiffer(t *testing.T) {
+	const services = `kubernetesServiceIpAddressRange: 10.100.0.0/16`
+	e, _ := running(t, y2026, `name: a`)
+	allowance := allowing(t, e.Preview(theCluster(y2026, `name: a`, services)))
+	same := e.Preview(theCluster(y2026, `name: a`, services, allowance)).OK().Warns("name: stays the same, so the cluster is deleted before")
+	other := e.Preview(theCluster(y2026, `name: b`, services, allowance)).OK()
+	if controlPlane(same).Options.GetDeleteBeforeReplaceDefined() || !controlPlane(other).Options.GetDeleteBeforeReplaceDefined() {
+		t.Error("the provider's order should be overridden for the new name, and only for that")
+	}
+}
+
 func TestAnUnknownInputIsJudgedInTheUpdate(t *testing.T) {
 	e, _ := running(t, y2026, `name: a`)
 	e.Preview(theCluster(y2026, `name: !unknown b`)).OK().Warns(`name: is not known until the update; unless it is still "a"`)

@@ -60,5 +60,5 @@ func (p *plan) logGroup(s *scope.Scope) prop.Resource {
 	})
 	return s.Register(aws.LogGroupToken, s.Name+"-logs", prop.Object{
 		"name": name, "retentionInDays": p.args.LogRetentionDays.Or(defaultRetentionDays), "kmsKeyId": p.args.LogKeyARN.IfSet(), "tags": p.c.Tags,
-	}, scope.Adopt(leftOver))
+	}, scope.Adopt(leftOver), scope.If(p.overlaps(), scope.CreateBeforeReplace()))
 }

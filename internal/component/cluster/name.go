@@ -35,7 +35,7 @@ func (p *plan) planName(s *scope.Scope) name {
 	case given.IsSet():
 		return name{byProgram, given, given, false}
 	case p.guard.replaces() && (ours || p.logs.hasGroup):
-		// A new name replaces all that names the cluster, its log group too.
+		// A name of its own lets the new cluster be made before the old one goes.
 		fresh := generateName(s, before.endpoint().Peek())
 		return name{bySlipway, fresh, fresh, false}
 	case ours:
@@ -46,6 +46,11 @@ func (p *plan) planName(s *scope.Scope) name {
 	}
 	kept := before.name.If(before.NamedBy.Peek() != byProgram && !p.guard.replaces())
 	return name{byProvider, given, kept.Else(prop.Unknown[string]()), false}
+}
+
+// overlaps reports whether a cluster that is being replaced can stay until its successor is ready.
+func (p *plan) overlaps() bool {
+	return p.guard.replaces() && p.name.expected.Peek() != p.before.name.Peek()
 }
 
 // generateName returns a name like the provider's, which is the same in a preview and in

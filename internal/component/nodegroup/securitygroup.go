@@ -52,7 +52,8 @@ func MakeSecurityGroup(s *scope.Scope, c core.Cluster) SecurityGroup {
 func sharesEKSGroup(c core.Cluster) bool { return c.Defaults.Corrected }
 
 func newSecurityGroup(s *scope.Scope, c core.Cluster, tags ...aws.Tags) SecurityGroup {
-	group := Group(s, "nodeSecurityGroup", c.VPCID.After(c.Cluster), prop.Merge(tags...))
+	// Were its VPC to depend on the cluster, replacing that would delete the group from under its nodes.
+	group := Group(s, "nodeSecurityGroup", c.VPCID, prop.Merge(tags...), scope.After(c.Cluster))
 	nodes, eks := group.ID(), c.Cluster.SecurityGroupID()
 	controlPlane := c.ClusterSecurityGroup.ID().Else(eks)
 	from := func(source prop.Value[string]) prop.Object { return prop.Object{"sourceSecurityGroupId": source} }
@@ -76,10 +77,10 @@ func newSecurityGroup(s *scope.Scope, c core.Cluster, tags ...aws.Tags) Security
 }
 
 // Group makes a security group without rules.
-func Group(s *scope.Scope, suffix string, vpcID prop.Value[string], tags aws.Tags) aws.SecurityGroup {
+func Group(s *scope.Scope, suffix string, vpcID prop.Value[string], tags aws.Tags, options ...scope.Option) aws.SecurityGroup {
 	return aws.SecurityGroup{Resource: s.Register(aws.SecurityGroupToken, s.Name+"-"+suffix, prop.Object{
 		"vpcId": vpcID, "description": "Managed by Pulumi", "revokeRulesOnDelete": true, "tags": tags,
-	})}
+	}, options...)}
 }
 
 // A Rule opens a range of TCP ports or, if that is 0 to 0, everything.
