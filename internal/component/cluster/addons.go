@@ -47,7 +47,7 @@ type KubeProxyAddonOptions struct {
 
 // CoreDnsAddonOptions configures the CoreDNS add-on.
 //
-//nolint:revive,staticcheck // The name is that of the type in the schema.
+//nolint:revive // The name is that of the type in the schema.
 type CoreDnsAddonOptions struct {
 	// Enabled installs the add-on. Removing it leaves CoreDNS running.
 	Enabled prop.Value[bool] `pulumi:"enabled,plain" default:"true"`

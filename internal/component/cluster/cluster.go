@@ -175,7 +175,7 @@ func (p *plan) build(s *scope.Scope) Outputs {
 			Kubeconfig: c.Kubeconfig, KubeconfigJSON: reach.exported.JSON().After(c.Kubeconfig), ClusterIdentifier: reach.identifier,
 			OIDCIssuer: issuer(c.Cluster), OIDCProviderURL: c.Cluster.IssuerURL(), OIDCProviderARN: c.OIDCProvider.Text("arn").Or(""),
 		},
-		tuning:        p.args.tuning.reportedBy(c.Cluster),
+		tuning:        p.args.reportedTuning(c.Cluster),
 		AWSProvider:   aws.Provider{Resource: c.AWSProvider.Else(s.ProviderOf(c.Cluster.Resource))},
 		InstanceRoles: c.InstanceRoles, AutoModeNodeRoleName: c.AutoModeNodeRoleName, HybridNodeRoleName: hybridRole.Text("name"),
 

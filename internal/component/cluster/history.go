@@ -123,7 +123,7 @@ func wasOwn(old prop.Resource) bool {
 // intent is the part of the record that the inputs decide.
 func (p *plan) intent() record {
 	return record{
-		NamedBy: prop.Of(p.name.chosenBy), KeyARN: p.args.KeyARN.Or(""), Tuning: prop.Of(p.args.tuning.given()),
+		NamedBy: prop.Of(p.name.chosenBy), KeyARN: p.args.KeyARN.Or(""), Tuning: prop.Of(p.args.givenTuning()),
 		LogGroup: prop.Of(p.logs.hasGroup), Adopted: p.before.Adopted,
 	}
 }

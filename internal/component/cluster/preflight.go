@@ -122,7 +122,7 @@ func (p *plan) describePast(s *scope.Scope, i *inspect.Inspection, cluster *pref
 		cluster.Before = preflight.Before{
 			Version: h.fact("version").Peek(), AuthenticationMode: h.fact("authenticationMode").Peek(), KeyARN: h.KeyARN.Peek(),
 			SupportType:   prop.At[string](h.live, "upgradePolicies.0.supportType").Peek(),
-			DroppedTuning: dropped(h.Tuning.Peek(), p.args.tuning.given()),
+			DroppedTuning: dropped(h.Tuning.Peek(), p.args.givenTuning()),
 		}
 		for _, c := range p.replacing(s) {
 			if c.certain() {

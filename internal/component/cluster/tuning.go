@@ -55,7 +55,7 @@ type ScoredResource struct {
 
 // KubeApiServerConfig configures kube-apiserver.
 //
-//nolint:staticcheck // The name is that of the type in the schema.
+//nolint:revive // The name is that of the type in the schema.
 type KubeApiServerConfig struct {
 	// EventTTL is how long events are kept, from `10m` to `60m`, the default.
 	EventTTL prop.Value[string] `pulumi:"eventTtl,trim"`
@@ -97,8 +97,8 @@ type ControlPlaneScalingConfig struct {
 	Tier prop.Value[string] `pulumi:"tier" oneof:"standard tier-xl tier-2xl tier-4xl tier-8xl"`
 }
 
-// given returns the paths of the settings that the program gives.
-func (t tuning) given() []string {
+// givenTuning returns the paths of the settings that the program gives.
+func (t tuning) givenTuning() []string {
 	paths := []string{}
 	var walk func(prop.Value[any])
 	walk = func(v prop.Value[any]) {
@@ -113,8 +113,8 @@ func (t tuning) given() []string {
 	return paths
 }
 
-// reportedBy returns the settings as the cluster has them.
-func (t tuning) reportedBy(cluster aws.Cluster) tuning {
+// reportedTuning returns the settings as the cluster has them.
+func (t tuning) reportedTuning(cluster aws.Cluster) tuning {
 	reported := prop.Outputs[tuning](cluster.Resource).Fields()
 	return tuning{
 		reported.Scheduler.Else(t.Scheduler), reported.APIServer.Else(t.APIServer),
@@ -145,7 +145,7 @@ func (p *plan) requireTuning(s *scope.Scope, provider prop.Resource) prop.Any {
 // confirmTuning warns of each setting that was dropped all the same, as it may be by a
 // provider whose version the program does not name.
 func (p *plan) confirmTuning(s *scope.Scope, cluster aws.Cluster) {
-	for _, path := range p.args.tuning.given() {
+	for _, path := range p.args.givenTuning() {
 		s.Require(prop.Map(prop.Outputs[any](cluster.Resource).If(!s.Preview()), func(any) bool {
 			kept := prop.Output[any](cluster.Resource, path).Given()
 			if !kept {
