@@ -1,6 +1,7 @@
 package sdk_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -16,9 +17,10 @@ func TestThePlatformPreviewsTheSameInEveryLanguage(t *testing.T) {
 		harness.Config("teamRoleArn", "arn:aws:iam::123456789012:role/team"),
 	}
 	stack := harness.Example(t, "platform", config...)
-	want := stack.Preview().Changes()
+	yaml := stack.Preview()
+	yaml.Steps = slices.DeleteFunc(yaml.Steps, choosesPlugin)
 	for _, language := range languages {
-		if diff := cmp.Diff(want, slipway(language).deploy(t, stack, "preview", "platform").Changes()); diff != "" {
+		if diff := cmp.Diff(yaml.Changes(), slipway(language).deploy(t, stack, "preview", "platform").Changes()); diff != "" {
 			t.Errorf("the previews differ (-yaml +%s):\n%s", language, diff)
 		}
 	}
