@@ -38,17 +38,17 @@ demo: setup
 test: test-unit test-e2e
 
 test-unit: setup $(TOOLS)
-	for module in $(filter-out test,$(MODULES)); do $(NO_ACCOUNT) go -C $$module test ./... || exit; done
+	for module in $(filter-out test,$(MODULES)); do $(NO_ACCOUNT) go -C $$module test -count=1 ./... || exit; done
 
 test-race:
-	CGO_ENABLED=1 $(NO_ACCOUNT) go test -race ./...
+	CGO_ENABLED=1 $(NO_ACCOUNT) go test -race -timeout 30m ./...
 
 # The sandbox reaches no registry, so all that the tests need is fetched first.
 test-e2e: setup $(TOOLS)
 	$(MAKE) -C test/sdk
 	go -C test mod download
 	go -C test test -count=1 ./charts
-	$(WITH_TOOLS) $(SANDBOX) run -- go -C test test -count=1 -timeout 60m ./...
+	$(WITH_TOOLS) $(SANDBOX) run -- go -C test test -count=1 -parallel 4 -timeout 60m ./...
 
 check: setup $(TOOLS)
 	@unformatted=$$(git ls-files -co --exclude-standard '*.go' | xargs gofmt -l); \

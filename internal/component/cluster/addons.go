@@ -136,7 +136,8 @@ func (p *plan) planAddons(s *scope.Scope) (a addons) {
 	}
 	needsAgent := a.cni.UsesPodIdentity() || !c.Traits.AutoMode && (c.Defaults.AddonIdentity || slices.ContainsFunc(a.others, addon.Spec.UsesPodIdentity))
 	if core.Decide(s, args.PodIdentityAgent, needsAgent) && !p.listed(addon.PodIdentityAgent).Given() {
-		a.others = append(a.others, addon.Spec{Name: prop.Of(addon.PodIdentityAgent), Versioning: addon.Pinned}.Overwriting())
+		unlisted := p.listed(addon.PodIdentityAgent).Fields()
+		a.others = append(a.others, addon.Spec{AddonOptions: unlisted, Name: prop.Of(addon.PodIdentityAgent), Versioning: addon.Pinned}.Overwriting())
 	}
 	return a
 }
