@@ -1,14 +1,13 @@
 package tomltext
 
 import (
-	"encoding/json"
-	"math/rand/v2"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/slipway-eks/slipway/internal/jsfmt/awkward"
 )
 
 // Whole documents recorded from pulumi-eks are among the tests of package userdata.
@@ -53,75 +52,11 @@ func checkReadsBack(t *testing.T, document map[string]any) {
 	if err := toml.Unmarshal([]byte(text), &parsed); err != nil {
 		t.Fatalf("%v in %q", err, text)
 	}
-	if diff := cmp.Diff(document, plain(t, parsed)); diff != "" {
+	if diff := cmp.Diff(document, awkward.Plain(t, parsed)); diff != "" {
 		t.Fatalf("%q: %s", text, diff)
 	}
 }
 
-var pieces = []string{
-	"a", "B", "0", "10", "_", "-", ".", " ", "  ", ": ", " #", "'", `"`, `"""`, `\`, "\n", "\n\n", "\t", "\r", "é", "😀", "\u0085", "\u2028",
-	"\x01", "\x7f", "true", "null", "0x", "e", "=", "[", "{", "---", "2024-01-01", strings.Repeat("word ", 9), strings.Repeat("x", 45),
-}
+func TestAwkwardDocumentsReadBack(t *testing.T) { awkward.Test(t, checkReadsBack) }
 
-func randomText(r *rand.Rand) string {
-	var b strings.Builder
-	for range r.IntN(6) {
-		b.WriteString(pieces[r.IntN(len(pieces))])
-	}
-	return b.String()
-}
-
-func randomMap(r *rand.Rand, depth int) map[string]any {
-	m := map[string]any{}
-	for range r.IntN(4) {
-		m[randomText(r)] = randomValue(r, depth-1)
-	}
-	return m
-}
-
-func randomValue(r *rand.Rand, depth int) any {
-	switch kind := r.IntN(7); {
-	case kind == 0:
-		return []any{true, false, 0.0, -1234567.0, 0.125, 1e21, 1e-7, 1e19}[r.IntN(8)]
-	case kind < 3 || depth <= 0:
-		return randomText(r)
-	case kind < 5:
-		return randomMap(r, depth)
-	}
-	list := make([]any, r.IntN(3))
-	for i := range list {
-		list[i] = randomValue(r, depth-1)
-	}
-	return list
-}
-
-func TestAwkwardDocumentsReadBack(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 2))
-	for range 3000 {
-		checkReadsBack(t, randomMap(r, 4))
-	}
-}
-
-func FuzzMarshal(f *testing.F) {
-	for _, piece := range pieces {
-		f.Add(piece, piece+"\n "+piece)
-	}
-	f.Fuzz(func(t *testing.T, key, text string) {
-		if utf8.ValidString(key) && utf8.ValidString(text) {
-			checkReadsBack(t, map[string]any{key: map[string]any{"text": text, "list": []any{text, map[string]any{key: text}}}})
-		}
-	})
-}
-
-// plain gives what a parser returns the types of a decoded input.
-func plain(t *testing.T, parsed any) (value any) {
-	t.Helper()
-	text, err := json.Marshal(parsed)
-	if err == nil {
-		err = json.Unmarshal(text, &value)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return value
-}
+func FuzzMarshal(f *testing.F) { awkward.Fuzz(f, checkReadsBack) }
