@@ -18,6 +18,8 @@ WITH_TOOLS := PATH="$$PATH:$(PREFIX)/bin"
 SANDBOX := $(CURDIR)/bin/slipway-sandbox
 PLUGIN := $(CURDIR)/bin/pulumi-resource-eks
 COMPAT := ../shared/compat
+PATCHES := sandbox/internal/cloud/moto/patches
+VENV := sdk/.work/venv/bin
 
 # test/sdk and the examples in Go need the generated SDK, and are linted with it.
 MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod */go.mod tools/*/go.mod test/*/go.mod))
@@ -59,6 +61,9 @@ check: setup $(TOOLS)
 	done
 	$(PREFIX)/bin/actionlint
 	$(WITH_TOOLS) $(MAKE) -C test/sdk lint
+	$(VENV)/ruff check --no-cache $(PATCHES)
+	$(VENV)/ruff format --no-cache --diff $(PATCHES)
+	$(VENV)/mypy --strict --cache-dir sdk/.work/mypy --python-executable "$$($(SANDBOX) path tools)/bin/python3" $(PATCHES)
 
 generate:
 	git ls-files -co --exclude-standard '*.go' | xargs gofmt -w
