@@ -8,7 +8,7 @@ export GOFLAGS := -buildvcs=false -gcflags=all=-dwarf=false
 NO_ACCOUNT := AWS_EC2_METADATA_DISABLED=true AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test
 
 # Pinned tools from conda-forge, kept outside the checkout.
-PACKAGES := golangci-lint=2.12.2 goreleaser=2.11.2 actionlint
+PACKAGES := golangci-lint=2.12.2 goreleaser=2.11.2 actionlint=1.7.12
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/slipway-tools
 PREFIX := $(CACHE)/$(firstword $(shell echo '$(PACKAGES)' | cksum))
 CONDA := $(firstword $(shell command -v micromamba mamba conda))
@@ -63,7 +63,7 @@ check: setup $(TOOLS)
 	$(WITH_TOOLS) $(MAKE) -C test/sdk lint
 	$(VENV)/ruff check --no-cache $(PATCHES)
 	$(VENV)/ruff format --no-cache --diff $(PATCHES)
-	$(VENV)/mypy --strict --cache-dir sdk/.work/mypy --python-executable "$$($(SANDBOX) path tools)/bin/python3" $(PATCHES)
+	$(VENV)/mypy --strict --cache-dir sdk/.work/mypy --python-executable "$$($(SANDBOX) path tools)/python3" $(PATCHES)
 
 generate:
 	git ls-files -co --exclude-standard '*.go' | xargs gofmt -w

@@ -120,7 +120,7 @@ func TestTextStaysText(t *testing.T) {
 	for inputs, blamed := range map[string]string{
 		"{operatingSystem: AL2, version: '1.32', nodeUserData: 'echo $HOME `date`'}": "nodeUserData",
 		`{operatingSystem: AL2, version: '1.32', labels: {a: "$(reboot)"}}`:          "labels",
-		`kubeletExtraArgs: --eviction-hard="a b"`:                   "kubeletExtraArgs",
+		`kubeletExtraArgs: --eviction-hard="a b"`:                                    "kubeletExtraArgs",
 	} {
 		old := userData(up(t, legacy, v2(inputs)).OK().Warns(blamed + ":")).Text()
 		if run := up(t, y2026, v2(inputs)); run.Err == nil && userData(run.Quiet()).Text() == old {
