@@ -241,7 +241,7 @@ func TestResolveFollowsPulumisPrecedence(t *testing.T) {
 
 func TestParseVersion(t *testing.T) {
 	for text, want := range map[string]string{
-		"4.3.0": v, " v4.3.0 ": v, "V4.3.0": v, "4.3": v, "4.6.0-RC.1": "4.6.0-RC.1",
+		"4.3.0": v, " v4.3.0 ": v, "V4.3.0": v, "4.3": v, "4.6.0-RC.1": "4.6.0-RC.1", //nolint:gocritic // The spaces are what is tested.
 		"": "", "latest": "", "^4.3.0": "", "4.3.0/../x": "", "4.3.0-a/b": "",
 	} {
 		if got, err := ParseVersion(text); got != want || (err != nil) != (want == "") {

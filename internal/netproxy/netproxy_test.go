@@ -9,7 +9,7 @@ import (
 func TestParseTakesProxiesAsPeopleTypeThem(t *testing.T) {
 	for text, want := range map[string]string{
 		"http://proxy:3128":            "http://proxy:3128",
-		" proxy:3128\r\n":              "http://proxy:3128",
+		" proxy:3128\r\n":              "http://proxy:3128", //nolint:gocritic // The spaces are what is tested.
 		"10.0.0.1":                     "http://10.0.0.1",
 		"[fd00::1]:8080":               "http://[fd00::1]:8080",
 		"HTTPS://proxy/":               "https://proxy/",
