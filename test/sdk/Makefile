@@ -1,5 +1,6 @@
 # `make` readies the programs that the tests here run, and so compiles the examples too. It
-# needs the network, and must run outside the sandbox. `make lint` checks their source.
+# needs the network, and must run outside the sandbox. `make lint` checks their source, with
+# golangci-lint from PATH.
 #
 # The programs go in two directories: published has pulumi-eks's SDKs, and slipway has ours.
 
@@ -55,7 +56,7 @@ PYTHON_SOURCES := $(wildcard python/*.py $(EXAMPLES)/*-python/*.py)
 
 # TypeScript is type-checked as it is compiled. mypy takes one file at a time, since the examples have one name.
 lint: all
-	GOWORK=$(SLIPWAY)/go/go.work go vet ./go example.com/...
+	cd $(ROOT) && GOWORK=$(SLIPWAY)/go/go.work golangci-lint run test/sdk/go $(wildcard $(EXAMPLES)/*-go)
 	cd $(ROOT) && $(WORK)/node/node_modules/.bin/eslint --max-warnings 0 --config $(SLIPWAY)/node/eslint.config.mjs \
 		test/sdk/nodejs tools/sdks/nodejs examples/*-typescript/index.ts
 	$(WORK)/venv/bin/ruff check --no-cache --config python/pyproject.toml $(PYTHON_SOURCES)

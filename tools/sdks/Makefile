@@ -18,10 +18,14 @@ nodejs: $(SDK)/pulumi-eks.tgz
 python: $(SDK)/python/pyproject.toml
 go: $(SDK)/go/go.mod
 
+# Both archives record their files' modes, which must not depend on the builder's umask.
+SAME_MODES := chmod -R u=rwX,go=rX
+
 dist: nodejs python $(VENV)
 	mkdir -p $(DIST)
 	cp $(SDK)/pulumi-eks.tgz $(DIST)/pulumi-eks-$(VERSION).tgz
-	$(PIP) wheel --no-index --no-deps --no-build-isolation --wheel-dir $(DIST) $(SDK)/python
+	$(SAME_MODES) $(SDK)/python
+	umask 022 && $(PIP) wheel --no-index --no-deps --no-build-isolation --wheel-dir $(DIST) $(SDK)/python
 
 # This file changes when a variable does, and so has the SDKs made again.
 $(WORK)/release: FORCE
@@ -42,7 +46,8 @@ $(SDK)/pulumi-eks.tgz: $(SOURCES) $(wildcard nodejs/mixins/*) $(NODE)
 	$(call generate,nodejs,-extra $(CURDIR)/nodejs/mixins)
 	ln -s ../.work/node/node_modules $(SDK)/nodejs/node_modules
 	$(TSC) --project $(SDK)/nodejs --declarationMap false --sourceMap false
-	cd $(SDK)/nodejs && rm node_modules && cp package.json LICENSE README.md bin && mv "$$(npm pack --silent ./bin)" $@
+	cd $(SDK)/nodejs && rm node_modules && cp package.json LICENSE README.md bin && $(SAME_MODES) bin
+	cd $(SDK)/nodejs && mv "$$(npm pack --silent ./bin)" $@
 
 $(SDK)/python/pyproject.toml: $(SOURCES)
 	$(call generate,python)
