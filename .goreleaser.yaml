@@ -20,6 +20,7 @@ builds:
     id: slipway
     binary: slipway
     main: ./cmd/slipway
+    mod_timestamp: "{{ .CommitTimestamp }}"
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
     flags: [-trimpath, -buildvcs=false, -gcflags=all=-dwarf=false]
     # gRPC's debugging pages bring text/template, and the linker then keeps every unused method.
@@ -47,7 +48,7 @@ archives:
     ids: [slipway, plugin]
     name_template: pulumi-resource-eks-v{{ .Version }}-{{ .Os }}-{{ .Arch }}
     formats: [tar.gz]
-    builds_info: {owner: root, group: root, mode: 0755, mtime: "{{ .CommitDate }}"}
+    builds_info: {owner: root, group: root, mode: 0755}
     files:
       - src: LICENSE
         info: {owner: root, group: root, mode: 0644, mtime: "{{ .CommitDate }}"}

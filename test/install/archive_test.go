@@ -26,6 +26,15 @@ func TestAnArchiveInstallsAndDeploysTheQuickstart(t *testing.T) {
 	unpack(t, dist, "slipway-sandbox", bin, "LICENSE", "slipway-sandbox")
 	expectStatic(t, filepath.Join(bin, "slipway"))
 
+	committed := strings.TrimSpace(harness.Run(t, "git", "-C", harness.Root(), "log", "-1", "--format=%ct"))
+	for _, name := range []string{"LICENSE", "pulumi-resource-eks", "slipway", "slipway-sandbox"} {
+		info, err := os.Stat(filepath.Join(bin, name))
+		check(t, err)
+		if fmt.Sprint(info.ModTime().Unix()) != committed {
+			t.Errorf("%s has the time %s and not the commit's, so its archive cannot be reproduced", name, info.ModTime())
+		}
+	}
+
 	stack := harness.Example(t, "quickstart", withoutEKS(t), firstOnPath(bin))
 	stack.Pulumi("plugin", "install", "resource", "eks", released, "--file", plugin)
 	deploy(t, stack, released)
