@@ -20,7 +20,8 @@ builds:
     id: slipway
     binary: slipway
     main: ./cmd/slipway
-    mod_timestamp: "{{ .CommitTimestamp }}"
+    # Every file is dated 2026-01-01. GoReleaser knows the commit's time only where there is a remote.
+    mod_timestamp: "1767225600"
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
     flags: [-trimpath, -buildvcs=false, -gcflags=all=-dwarf=false]
     # gRPC's debugging pages bring text/template, and the linker then keeps every unused method.
@@ -51,7 +52,7 @@ archives:
     builds_info: {owner: root, group: root, mode: 0755}
     files:
       - src: LICENSE
-        info: {owner: root, group: root, mode: 0644, mtime: "{{ .CommitDate }}"}
+        info: {owner: root, group: root, mode: 0644, mtime: "2026-01-01T00:00:00Z"}
 
   - <<: *archive
     id: sandbox

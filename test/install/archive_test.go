@@ -108,6 +108,6 @@ func expectOneTime(t *testing.T, dir string) {
 		times[info.ModTime()] = append(times[info.ModTime()], entry.Name())
 	}
 	if len(times) != 1 {
-		t.Errorf("the released files should all have the commit's time: %v", times)
+		t.Errorf("the released files should all have one time: %v", times)
 	}
 }

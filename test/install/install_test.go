@@ -100,6 +100,8 @@ func firstOnPath(dir string) harness.Option { return harness.Env("PATH", dir+":"
 // deploy makes the quickstart, and asks which plugin served it as docs/cli.md says to.
 func deploy(t *testing.T, stack *harness.Stack, version string) {
 	t.Helper()
+	// A cluster's name follows from its stack's, and other tests deploy the quickstart to this account too.
+	stack.Set(harness.Env("PULUMI_STACK", "v"+version)).Pulumi("stack", "init", "v"+version, "--no-select")
 	stack.Up().ExpectNoWarnings()
 	harness.Kubernetes(t, stack.Outputs().Get("kubeconfig")).Get("namespace", "hello").Get("status", "phase").Expect(t, "Active")
 	if line := "Slipway " + version + " serves the eks package"; !strings.Contains(stack.Preview("--debug").ExpectNoChanges().Output, line) {
