@@ -47,7 +47,7 @@ func parseOptions(args []string) (o options, err error) {
 	flags.StringVar(&o.baseline, "baseline", "", "another eks plugin to measure beside it")
 	flags.StringVar(&o.pulumi, "pulumi", "pulumi", "the Pulumi CLI")
 	flags.StringVar(&o.aws, "aws", "aws", "the AWS CLI")
-	flags.IntVar(&o.runs, "runs", 3, "how often to run each scenario")
+	flags.IntVar(&o.runs, "runs", 5, "how often to run each scenario")
 	flags.BoolVar(&o.timeline, "timeline", false, "print when each look-up and each creation begins")
 	flags.Usage = func() {
 		fmt.Fprintf(flags.Output(), "Usage: bench [FLAG...] [NAME...]\n\nNames, by default all: %s\n\n", strings.Join(known, " "))

@@ -32,7 +32,10 @@ func (l *lab) measure(ctx context.Context, s scenario) (*result, error) {
 		if _, err := l.record(ctx, r); err != nil {
 			return nil, err
 		}
-		plugins[floor], runs = l.path("floor"), l.runs
+		plugins[floor] = l.path("floor")
+		if s.delay == 0 { // Otherwise the delays decide, and one run tells all.
+			runs = l.runs
+		}
 		// Editions are Slipway's own.
 		if l.baseline != "" && s.edition == "legacy" {
 			plugins[baseline] = l.baseline
