@@ -11,6 +11,7 @@ const namespaceToken = "kubernetes:core/v1:Namespace"
 var newNamespaces = []string{"create " + namespaceToken + " staging", "create " + namespaceToken + " production"}
 
 func TestGetProviderGivesOneUsableProviderFromTheFirstPreview(t *testing.T) {
+	t.Parallel()
 	for _, language := range languages {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()

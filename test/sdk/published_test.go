@@ -10,6 +10,7 @@ import (
 
 // The preview with our SDK also shows that getProvider adds nothing to a stack that never calls it.
 func TestAProgramDeploysWithThePublishedSDKAndIsUnchangedWithOurs(t *testing.T) {
+	t.Parallel()
 	for _, language := range languages {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()

@@ -21,6 +21,7 @@ var retyped = []string{
 }
 
 func TestOurSDKHasEveryNameOfThePublishedOne(t *testing.T) {
+	t.Parallel()
 	for _, language := range languages {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
