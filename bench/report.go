@@ -36,7 +36,7 @@ func printFigures(w io.Writer, r *result) {
 			if r.delay > 0 && s.lookups.total > 0 {
 				lookups += fmt.Sprintf(" in %.0f rounds", ratio(s.lookups.waited, r.delay))
 			}
-			row(w, r.name, p.String(), plugin, milliseconds(s.wall), milliseconds(s.total), milliseconds(s.cpu), fmt.Sprintf("%d MiB", s.peak/mebibyte), lookups)
+			row(w, r.name, p.String(), plugin, milliseconds(s.wall), milliseconds(s.total), milliseconds(s.cpu), fmt.Sprintf("%.0f MiB", float64(s.peak)/mebibyte), lookups)
 		}
 	}
 }
