@@ -23,6 +23,11 @@ VENV := sdk/.work/venv/bin
 
 # test/sdk and the examples in Go need the generated SDK, and are linted with it.
 MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod */go.mod tools/*/go.mod test/*/go.mod))
+LINT := go vet ./... && $(PREFIX)/bin/golangci-lint run --config $(CURDIR)/.golangci.yml
+
+# The sandbox's two plugins become modules only when they are copied out, and are built with flags of their own.
+PARTS := sdk/.work/parts
+PART_FLAGS := -buildvcs=false '-gcflags=all=-dwarf=false -l' -gcflags=std=-dwarf=false
 
 .PHONY: build setup demo test test-unit test-race test-e2e check generate sdks compat bench dist release clean
 
@@ -56,8 +61,10 @@ check: setup $(TOOLS)
 	@unformatted=$$(git ls-files -co --exclude-standard '*.go' | xargs gofmt -l); \
 		[ -z "$$unformatted" ] || { echo "run gofmt -w on: $$unformatted"; exit 1; }
 	go -C tools run ./cmd/generate -check
-	for module in $(MODULES); do \
-		(cd $$module && go vet ./... && $(PREFIX)/bin/golangci-lint run --config $(CURDIR)/.golangci.yml) || exit; \
+	for module in $(MODULES); do (cd $$module && $(LINT)) || exit; done
+	for part in aws kubernetes; do \
+		rm -rf $(PARTS)/$$part && mkdir -p $(PARTS) && cp -r sandbox/internal/parts/_src/$$part $(PARTS) && \
+		(cd $(PARTS)/$$part && mv pins.mod go.mod && mv pins.sum go.sum && export GOFLAGS="$(PART_FLAGS)" && $(LINT)) || exit; \
 	done
 	$(PREFIX)/bin/actionlint
 	$(WITH_TOOLS) $(MAKE) -C test/sdk lint
