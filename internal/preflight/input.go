@@ -86,8 +86,8 @@ func isFalse(f Flag) bool { return f.Known() && !f.Value }
 // differs reports whether a text is known to have changed from one that is known too.
 func differs(now Text, before string) bool { return now.Known() && before != "" && now.Value != before }
 
-// minorOf returns 35 for Kubernetes 1.35.
-func minorOf(version string) (int, bool) {
+// MinorOf returns 35 for Kubernetes 1.35.
+func MinorOf(version string) (int, bool) {
 	rest, ok := strings.CutPrefix(version, "1.")
 	minor, err := strconv.Atoi(rest)
 	return minor, ok && err == nil
@@ -96,8 +96,8 @@ func minorOf(version string) (int, bool) {
 // minorsBetween returns how many minor versions lie from one version up to another, or 0
 // if either is not a version.
 func minorsBetween(from, to string) int {
-	a, okFrom := minorOf(from)
-	b, okTo := minorOf(to)
+	a, okFrom := MinorOf(from)
+	b, okTo := MinorOf(to)
 	if !okFrom || !okTo {
 		return 0
 	}

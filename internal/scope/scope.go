@@ -143,6 +143,13 @@ func (s *Scope) WithProvider(pkg string, provider prop.Resource) *Scope {
 	return &with
 }
 
+// WithProviderOf returns the scope with the provider of a resource, unless that is a default one.
+func (s *Scope) WithProviderOf(pkg string, model prop.Resource) *Scope {
+	provider := s.ProviderOf(model)
+	explicit := prop.Then(provider.Value, func(ref prop.Ref) prop.Value[prop.Ref] { return provider.If(!ref.IsDefaultProvider()) })
+	return s.WithProvider(pkg, prop.Resource{Value: explicit})
+}
+
 // HasProvider reports whether the component was given a provider for a package.
 func (s *Scope) HasProvider(pkg string) bool { return s.providers[pkg].Given() }
 

@@ -34,7 +34,7 @@ func New(s *scope.Scope, args Args) (Outputs, error) {
 	c := core.Resolve(s, args.Cluster)
 	if !s.HasProvider("aws") {
 		// The engine gives the children their grandparent's provider; look-ups must agree.
-		s = s.WithProvider("aws", explicit(s.ProviderOf(c.Cluster.Resource)))
+		s = s.WithProviderOf("aws", c.Cluster.Resource)
 	}
 	spec := Spec{AddonOptions: args.AddonOptions, Name: args.Name, GetsRole: c.Defaults.AddonIdentity, Extra: args.Extra}
 	if c.Defaults.Pinned {
@@ -56,11 +56,4 @@ func New(s *scope.Scope, args Args) (Outputs, error) {
 		s = c.OnCluster(s)
 	}
 	return Outputs{Install(s, s.Name, c, spec)}, nil
-}
-
-// explicit returns a provider, or nothing if it is a default one.
-func explicit(provider prop.Resource) prop.Resource {
-	return prop.Resource{Value: prop.Then(provider.Value, func(ref prop.Ref) prop.Value[prop.Ref] {
-		return provider.If(!ref.IsDefaultProvider())
-	})}
 }

@@ -32,8 +32,12 @@ type offer struct {
 	named bool
 }
 
+func (p *plan) discoveryOptions(s *scope.Scope) core.SubnetDiscovery {
+	return p.args.SubnetDiscovery.Else(prop.Entry(p.c.Settings.SubnetDiscovery, s.Name)).Fields()
+}
+
 func (p *plan) planDiscovery(s *scope.Scope) (offers discovery) {
-	o := p.args.SubnetDiscovery.Else(prop.Entry(p.c.Settings.SubnetDiscovery, s.Name)).Fields()
+	o := p.discoveryOptions(s)
 	if !core.Decide(s, o.Enabled, false) {
 		return nil
 	}

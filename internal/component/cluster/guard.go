@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/slipway-eks/slipway/internal/aws"
 	"github.com/slipway-eks/slipway/internal/component/core"
+	"github.com/slipway-eks/slipway/internal/preflight"
 	"github.com/slipway-eks/slipway/internal/prop"
 	"github.com/slipway-eks/slipway/internal/scope"
 )
@@ -192,9 +192,9 @@ func (p *plan) guardRoles(s *scope.Scope, roleARN, autoRoleARN prop.Value[string
 
 func (p *plan) checkVersionStep(s *scope.Scope) {
 	was, is := p.before.fact("version"), p.args.Version
-	from, fromKnown := minor(was.Peek())
-	to, toKnown := minor(is.Peek())
-	left, leftKnown := minor(p.before.recorded("version").Peek())
+	from, fromKnown := preflight.MinorOf(was.Peek())
+	to, toKnown := preflight.MinorOf(is.Peek())
+	left, leftKnown := preflight.MinorOf(p.before.recorded("version").Peek())
 	upgradedOutside := leftKnown && left < from
 	switch {
 	case !fromKnown || !toKnown:
@@ -209,12 +209,6 @@ func (p *plan) checkVersionStep(s *scope.Scope) {
 	case to < from-1:
 		s.Problems.Add(is, "is %s, but the cluster runs %s, and EKS cannot go back that far; set it to %s", is, was, was)
 	}
-}
-
-func minor(version string) (int, bool) {
-	text, isKubernetes := strings.CutPrefix(version, "1.")
-	number, err := strconv.Atoi(text)
-	return number, isKubernetes && err == nil
 }
 
 func (p *plan) checkModeStep(s *scope.Scope) {

@@ -179,7 +179,7 @@ func (p *plan) note(s *scope.Scope, i *inspect.Inspection, host preflight.Host) 
 	note := inspect.Note{
 		Host: host, Capacity: p.capacity(), Existed: p.before.succeeded(),
 		OutsideSubnets: !inspect.IsManaged(p.network.subnetIDs),
-		TagsSubnets:    p.args.SubnetDiscovery.Else(prop.Entry(p.c.Settings.SubnetDiscovery, s.Name)).Fields().Enabled.IsSet(),
+		TagsSubnets:    p.discoveryOptions(s).Enabled.IsSet(),
 	}
 	if !i.Exists() && p.args.CreatorIsAdmin.Or(true).Peek() {
 		note.Creator = p.args.CreationRole.Fields().Role.Text("arn").Else(prop.At[string](aws.LookUpCaller(s), "arn"))

@@ -21,9 +21,7 @@ func Join(s *scope.Scope, input Input) (*scope.Scope, Cluster) {
 		// A creation role may make the EKS cluster and nothing else.
 		model = c.ClusterIAMRole.Resource
 	}
-	provider := s.ProviderOf(model)
-	explicit := prop.Then(provider.Value, func(ref prop.Ref) prop.Value[prop.Ref] { return provider.If(!ref.IsDefaultProvider()) })
-	return s.WithProvider("aws", prop.Resource{Value: explicit}), c
+	return s.WithProviderOf("aws", model), c
 }
 
 // IsExisting reports whether the cluster is an ExistingCluster, whose settings the

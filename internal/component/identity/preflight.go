@@ -3,6 +3,7 @@ package identity
 import (
 	"github.com/slipway-eks/slipway/internal/component/core"
 	"github.com/slipway-eks/slipway/internal/component/inspect"
+	"github.com/slipway-eks/slipway/internal/policy"
 	"github.com/slipway-eks/slipway/internal/preflight"
 	"github.com/slipway-eks/slipway/internal/prop"
 	"github.com/slipway-eks/slipway/internal/scope"
@@ -20,7 +21,7 @@ func preflightIdentity(s *scope.Scope, c core.Cluster, args Args) {
 		args.Subject(i, args.Namespace.If(args.Preset.Peek() != "vpc-cni")),
 		inspect.Tags(args.Tags),
 		&preflight.Name{Text: inspect.Input(args.RoleName), Of: "an IAM role", Longest: 64},
-		&preflight.Policies{List: inspect.Texts(statements), Of: "a role's inline policies", Largest: 10240},
+		&preflight.Policies{List: inspect.Texts(statements), Of: "a role's inline policies", Largest: policy.MaxInlineSize},
 	)
 }
 

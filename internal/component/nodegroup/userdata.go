@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/slipway-eks/slipway/internal/component/core"
+	"github.com/slipway-eks/slipway/internal/component/inspect"
 	"github.com/slipway-eks/slipway/internal/prop"
 	"github.com/slipway-eks/slipway/internal/scope"
 	"github.com/slipway-eks/slipway/internal/userdata"
@@ -63,7 +64,7 @@ func (l *launch) checkUserData(s *scope.Scope, partial bool) {
 		}
 	}
 	for _, problem := range userdata.Problems(spec) {
-		s.Problems.AddAt(l.pathOf(problem.Input), "%s", problem.Problem)
+		s.Problems.AddAt(inspect.Beside(l.Labels, problem.Input), "%s", problem.Problem)
 	}
 	for _, fault := range userdata.Faults(spec) {
 		l.warnOf(s, fault)
@@ -71,14 +72,5 @@ func (l *launch) checkUserData(s *scope.Scope, partial bool) {
 }
 
 func (l *launch) warnOf(s *scope.Scope, fault userdata.Fault) {
-	s.Problems.Record(prop.Problem{Severity: prop.Warning, Path: l.pathOf(fault.Input), Message: fault.Problem + "; or " + core.UseEdition})
-}
-
-// pathOf returns the path of one of the group's inputs, which may lie inside a cluster's.
-func (l *launch) pathOf(input string) string {
-	const sibling = "labels"
-	if path := l.Labels.Path(); len(path) > len(sibling) {
-		return path[:len(path)-len(sibling)] + input
-	}
-	return input
+	s.Problems.Record(prop.Problem{Severity: prop.Warning, Path: inspect.Beside(l.Labels, fault.Input), Message: fault.Problem + "; or " + core.UseEdition})
 }
